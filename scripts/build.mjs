@@ -1,0 +1,46 @@
+// Bundles each process into one file: loading many small modules would double the start-up time.
+import { execFileSync } from "node:child_process";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const read = (path) => readFileSync(join(root, path), "utf8");
+const { version, dependencies } = JSON.parse(read("package.json"));
+
+const common = {
+  absWorkingDir: root,
+  outdir: "dist",
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  external: Object.keys(dependencies),
+  loader: { ".sh": "text", ".bash": "text", ".zsh": "text", ".fish": "text" },
+  metafile: true,
+  logLevel: "warning",
+};
+const define = { TERMCUE_VERSION: JSON.stringify(version) };
+
+const results = await Promise.all([
+  build({ ...common, define, format: "esm", entryPoints: { index: "src/index.ts" } }),
+  // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
+  build({
+    ...common,
+    define: { ...define, "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    entryPoints: { bin: "src/bin.ts", keeper: "src/keeper/main.ts", engine: "src/engine/main.ts" },
+  }),
+]);
+chmodSync(join(root, "dist/bin.cjs"), 0o755);
+
+const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const packages = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+const notices = [...packages].map((folder) => `${folder.split("node_modules/").pop()}\n\n${read(`${folder}/license`)}`);
+writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices.join("\n\n"));
+
+execFileSync(join(root, "node_modules/.bin/tsc"), ["--declaration", "--emitDeclarationOnly", "--noCheck"], {
+  cwd: root,
+  stdio: ["ignore", 2, 2],
+});
