@@ -1,0 +1,73 @@
+export type ErrorCode =
+  | "invalidRequest"
+  | "invalidName"
+  | "invalidSize"
+  | "invalidPattern"
+  | "unknownKey"
+  | "directoryNotFound"
+  | "commandNotFound"
+  | "terminalNotFound"
+  | "nameInUse"
+  | "busy"
+  | "notAShell"
+  | "notATerminal"
+  | "lineTooLong"
+  | "processFinished"
+  | "exitStatusUnknown"
+  | "patternTooSlow"
+  | "timeout"
+  | "cancelled"
+  | "resourceLimit"
+  | "programsRunning"
+  | "stateFolderUnusable"
+  | "sandboxed"
+  | "versionMismatch"
+  | "unsupportedPlatform"
+  | "engineUnavailable"
+  | "connectionClosed"
+  | "internalFailure";
+
+export interface ErrorData {
+  code: ErrorCode;
+  message: string;
+  screen?: string;
+}
+
+/** Every failure that termcue reports. The message names the cause and the next step. */
+export class TermcueError extends Error {
+  override readonly name: string = "TermcueError";
+  readonly code: ErrorCode;
+  /** What the terminal showed when a wait failed. */
+  readonly screen?: string;
+
+  constructor(code: ErrorCode, message: string, screen?: string) {
+    super(message);
+    this.code = code;
+    this.screen = screen;
+  }
+
+  static from(error: unknown): TermcueError {
+    if (error instanceof TermcueError) return error;
+    const cause = error instanceof Error ? error.message : String(error);
+    return new TermcueError("internalFailure", `termcue failed: ${cause}. Run \`termcue doctor\` for details.`);
+  }
+
+  static parse({ code, message, screen }: ErrorData): TermcueError {
+    return new TermcueError(code, message, screen);
+  }
+
+  toJSON(): ErrorData {
+    return { code: this.code, message: this.message, screen: this.screen };
+  }
+}
+
+/** The `ENOENT`-style code of a failed system call. */
+export function errnoOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Quotes untrusted text for a message: short, on one line and without control characters. */
+export function quote(text: string): string {
+  const short = text.length > 200 ? `${text.slice(0, 200)}…` : text;
+  return JSON.stringify(short).replace(/[\x7f-\x9f]/g, "?");
+}

@@ -1,0 +1,133 @@
+// What the keeper and the engine say to each other. A running keeper outlives upgrades, so changes here add, never alter.
+import type { ProcessName } from "./types.js";
+
+export interface Launch {
+  id: string;
+  file: string;
+  args: string[];
+  env: Record<string, string>;
+  cwd: string;
+  umask: number;
+  /** Absent for a pipe. */
+  size?: Size;
+  /** Text to replace with asterisks in all output. */
+  secrets: string[];
+}
+
+export interface Size {
+  cols: number;
+  rows: number;
+}
+
+/** Each part is written once the program has read the one before. */
+export interface InputPart {
+  text: string;
+  /** The text holds one byte a character, as old mouse reports do. */
+  binary?: boolean;
+  /** The least time since the previous write was read. */
+  gapMs?: number;
+}
+
+export interface Exit {
+  /** 128 plus the number of the signal, when one ended the program. Null when nobody saw it end. */
+  exitCode: number | null;
+  signal: string | null;
+}
+
+/** Everything that happens to a program, in order. An engine that replays these reaches the same state. */
+export type ProgramEvent =
+  | { kind: "output"; masked: number; logFailed: boolean }
+  | { kind: "input"; tag: unknown; echo: boolean; canonical: boolean }
+  | { kind: "resize"; size: Size }
+  | { kind: "exit"; exit: Exit; leftovers: ProcessName[] }
+  /** After the exit, once nothing holds the output open. */
+  | { kind: "closed" };
+
+export type StampedEvent = ProgramEvent & { id: string; seq: number; at: number };
+
+/** What the processes in the terminal's foreground are doing. */
+export interface Activity {
+  /**
+   * alone: a main thread sleeps on the terminal and nothing else. shared: the terminal is watched along with other
+   * things, or by a helper thread. unknown: some process cannot be inspected. no: nobody reads.
+   */
+  reading: "alone" | "shared" | "unknown" | "no";
+  /** How long the lone reader is prepared to wait, if not for ever. */
+  timeoutMs?: number;
+  /** Some process sleeps on descriptors other than the terminal. */
+  polling: boolean;
+  runnable: boolean;
+}
+
+/** True of a terminal when all output before this answer had been sent. */
+export interface Facts extends Activity {
+  /** Some input has not been read yet. */
+  pending: boolean;
+  canonical: boolean;
+  echo: boolean;
+  /** The program that termcue started is in the foreground, not one of its jobs. */
+  rootInForeground: boolean;
+}
+
+export interface Survey {
+  ports: number[];
+  foreground?: string;
+  /** Processor time that the terminal's processes have used so far. */
+  cpuMs: number;
+  runnable: boolean;
+}
+
+/** A program as a new engine first hears of it. The checkpoint is the body; the events since then follow. */
+export interface Held {
+  id: string;
+  pid: number;
+  note: unknown;
+}
+
+export interface KeeperStatus {
+  pid: number;
+  version: string;
+  tier: "kernel" | "portable";
+  tierReason: string;
+}
+
+/** The engine's requests and notices, as [parameters, result]. */
+export interface KeeperMethods {
+  attach: [object, KeeperStatus];
+  ready: [object, undefined];
+  spawn: [Launch & { note: unknown }, { pid: number }];
+  write: [{ id: string; parts: InputPart[]; tag: unknown }, undefined];
+  /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
+  answer: [{ id: string; seq: number; text: string }, undefined];
+  resize: [{ id: string; size: Size }, undefined];
+  /** `thorough` asks for `runnable` even where that is slow to learn. */
+  probe: [{ id: string; thorough: boolean }, Facts];
+  survey: [{ id: string }, Survey];
+  /** Sends SIGINT to the foreground process group. */
+  interrupt: [{ id: string }, undefined];
+  /** Ends every process of the terminal, and names those that had detached. */
+  kill: [{ id: string; shell: boolean }, ProcessName[]];
+  forget: [{ id: string }, undefined];
+  trimLog: [{ id: string; keepBytes: number }, undefined];
+  note: [{ id: string; note: unknown }, undefined];
+  checkpoint: [{ id: string; seq: number }, undefined];
+  idle: [object, undefined];
+}
+
+/** How to run an engine. */
+export interface EngineBuild {
+  node: string;
+  script: string;
+  version: string;
+}
+
+/** What a client may ask of the keeper itself. */
+export interface KeeperControl {
+  /** Answers once an engine serves: this one, unless one as new runs already. */
+  start: [EngineBuild, undefined];
+  stop: [{ force: boolean }, { ended: number }];
+}
+
+export type Handlers<Methods extends Record<keyof Methods, [unknown, unknown]>, Extra extends unknown[] = []> = {
+  [M in keyof Methods]: (params: Methods[M][0], ...extra: Extra) => Methods[M][1] | Promise<Methods[M][1]>;
+};

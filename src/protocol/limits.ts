@@ -1,0 +1,39 @@
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/** Stated for users in docs/reliability.md. */
+export const LIMITS = {
+  terminals: 1000,
+  nameLength: 100,
+  cols: 1000,
+  rows: 500,
+  inputBytes: 4 * MiB,
+  requestBytes: 32 * MiB,
+  /** The most log text in one answer. */
+  readBytes: 16 * MiB,
+  logBytes: 128 * MiB,
+  allLogsBytes: 4096 * MiB,
+  logAgeMs: 7 * 24 * 3600_000,
+  endedOneShots: 32,
+  /** Node's timers overflow past this. */
+  timeoutMs: 2 ** 31 - 1,
+};
+
+export const DEFAULTS = {
+  cols: 120,
+  rows: 40,
+  timeoutMs: 30_000,
+  quietMs: 500,
+  maxTokens: 5000,
+  idleMs: 60_000,
+};
+
+export const CHARS_PER_TOKEN = 4;
+
+/** The variables that tune a keeper. It takes them from the caller that starts it. */
+export const SETTINGS = ["TERMCUE_PROBE", "TERMCUE_IDLE_MS", "TERMCUE_LOG_BYTES", "TERMCUE_ALL_LOGS_BYTES"] as const;
+
+export function setting(name: (typeof SETTINGS)[number], fallback: number): number {
+  const value = Number(process.env[name]);
+  return value > 0 ? value : fallback;
+}

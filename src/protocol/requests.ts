@@ -1,0 +1,122 @@
+// What a client may ask of the engine. Clients import only the types, so the schema library stays off their start-up path.
+import type { Static } from "typebox";
+import * as T from "typebox/type";
+import { LIMITS } from "./limits.js";
+import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
+
+const { Optional } = T;
+const strict = { additionalProperties: false };
+const text = T.String();
+const flag = Optional(T.Boolean());
+const millis = T.Number({ minimum: 0, maximum: LIMITS.timeoutMs });
+const lineNumber = Optional(T.Integer({ minimum: 1 }));
+const maxTokens = Optional(T.Integer({ minimum: 1 }));
+const variables = T.Record(text, text);
+
+/** Literal text, or a regular expression when it has flags (even none). */
+const pattern = T.Object({ source: text, flags: Optional(text) }, strict);
+
+/** Where the caller is. Its space follows from `cwd` unless given. */
+const scope = T.Object({ cwd: text, space: Optional(text) }, strict);
+
+/** A handle names its terminal by id; anything else by name. */
+const terminal = T.Object({ name: text, id: Optional(text) }, strict);
+
+const launch = T.Object(
+  {
+    name: Optional(text),
+    /** Shell text, or a literal argument vector. Neither: a termcue shell. */
+    command: Optional(text),
+    argv: Optional(T.Array(text, { minItems: 1 })),
+    shell: Optional(text),
+    cwd: Optional(text),
+    callerEnv: variables,
+    env: Optional(variables),
+    umask: T.Integer({ minimum: 0, maximum: 0o777 }),
+    cols: Optional(T.Number()),
+    rows: Optional(T.Number()),
+    pipe: flag,
+    mask: flag,
+  },
+  strict,
+);
+
+/** At most one of these. */
+const condition = T.Object(
+  {
+    until: Optional(pattern),
+    port: Optional(T.Integer({ minimum: 1, maximum: 65535 })),
+    host: Optional(text),
+    url: Optional(text),
+    quietMs: Optional(millis),
+    exit: flag,
+  },
+  strict,
+);
+
+const input = T.Object(
+  { text: Optional(text), keys: Optional(T.Array(text, { maxItems: 10_000 })), enter: flag },
+  strict,
+);
+const replying = { condition: Optional(condition), maxTokens };
+
+export const PARAMS = {
+  open: T.Object({ launch }, strict),
+  start: T.Object({ launch, oneShot: T.Boolean(), ...replying }, strict),
+  list: T.Object({ all: flag }, strict),
+  killAll: T.Object({ own: flag }, strict),
+  status: T.Object({}, strict),
+  info: T.Object({ terminal }, strict),
+  screen: T.Object({ terminal }, strict),
+  read: T.Object({ terminal, maxTokens }, strict),
+  search: T.Object({ terminal, pattern: Optional(pattern), from: lineNumber, to: lineNumber, maxTokens }, strict),
+  type: T.Object({ terminal, input }, strict),
+  send: T.Object({ terminal, input, ...replying }, strict),
+  run: T.Object({ terminal, command: text, ...replying }, strict),
+  wait: T.Object({ terminal, ...replying }, strict),
+  expect: T.Object({ terminal, patterns: T.Array(pattern, { minItems: 1 }) }, strict),
+  waitFor: T.Object({ terminal, condition }, strict),
+  resize: T.Object({ terminal, cols: T.Number(), rows: T.Number() }, strict),
+  kill: T.Object({ terminal }, strict),
+};
+
+export interface Results {
+  open: TerminalInfo;
+  /** `existing` describes the terminal that was running under that name already. */
+  start: { reply: Reply; existing?: { command: string; differs: boolean } };
+  list: TerminalInfo[];
+  killAll: Killed[];
+  status: Status;
+  info: TerminalInfo;
+  screen: ScreenView;
+  read: Pick<Reply, "output" | "omitted" | "log"> & { more: boolean };
+  search: LogLines;
+  type: { screen: string };
+  send: Reply;
+  run: Reply;
+  wait: Reply;
+  expect: { index: number; match: string; screen: string };
+  waitFor: { screen: string; exitCode: number | null };
+  resize: TerminalInfo;
+  kill: Killed;
+}
+
+/** Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice. */
+export const ENVELOPE = T.Object(
+  { key: text, scope, timeoutMs: Optional(millis), retry: flag, params: T.Unknown() },
+  strict,
+);
+
+/** The first message on a connection. */
+export const HELLO = T.Object({ owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean() }, strict);
+
+export type Method = keyof Results;
+export type Params<M extends Method> = Static<(typeof PARAMS)[M]>;
+export type Envelope = Static<typeof ENVELOPE>;
+export type Hello = Static<typeof HELLO>;
+export type Pattern = Static<typeof pattern>;
+export type Scope = Static<typeof scope>;
+export type TerminalRef = Static<typeof terminal>;
+export type LaunchRequest = Static<typeof launch>;
+export type Condition = Static<typeof condition>;
+export type Input = Static<typeof input>;

@@ -1,0 +1,136 @@
+// The values that callers receive.
+
+export type Cue = "input" | "secret" | "done" | "exit" | "match" | "listening" | "user" | "timeout";
+
+/** How termcue knows a cue. "screen" is a guess. */
+export type Evidence = "kernel" | "shell" | "screen";
+
+export interface Reply {
+  name: string;
+  cue: Cue;
+  evidence?: Evidence;
+  /** Plain text since this owner's last reply, without the echo of what was typed or the prompt that ends it. */
+  output: string;
+  /** Only while a full-screen program is showing. */
+  screen?: string;
+  /** Rows of `screen` that stand out, such as a menu's choice, counted from 0. */
+  highlighted?: number[];
+  /** Where the cursor is on `screen`, if it shows. */
+  cursor?: Cell;
+  /** Dim text after the cursor on `screen` that the program offers and nobody typed. */
+  suggestion?: string;
+  /** The text of the rows that stand out, when a program that is not full-screen waits for input. */
+  selected?: string[];
+  /** What was cut from the middle of `output` to fit `maxTokens`. */
+  omitted?: { lines: number; bytes: number };
+  /** The path of the plain log. */
+  log: string;
+  prompt?: string;
+  match?: string;
+  /** Absent after `exit` only when the status is unknown. */
+  exitCode?: number;
+  signal?: string;
+  cwd?: string;
+  ports?: number[];
+  /** Whether the call's condition held. Absent when it had none. */
+  met?: boolean;
+  /** After `timeout`: what the program is doing. */
+  doing?: Doing;
+  /** After `exit`: the processes that the program left running. */
+  leftovers?: ProcessName[];
+  /** How many secret values were replaced with asterisks since the last reply. */
+  masked?: number;
+  /** Why the logs lack some output, if they do. */
+  logIncomplete?: string;
+  revision: number;
+  elapsedMs: number;
+}
+
+export interface Doing {
+  foreground?: string;
+  /** The share of one core in the last moments of the wait. */
+  cpuPercent: number;
+  quietMs: number;
+  /** termcue cannot tell whether the program waits for input. */
+  mayBeWaiting: boolean;
+}
+
+export interface ProcessName {
+  pid: number;
+  command: string;
+}
+
+/** Counted from 0. */
+export interface Cell {
+  row: number;
+  col: number;
+}
+
+export interface ScreenView {
+  /** The rendered rows, without trailing blanks. */
+  screen: string;
+  highlighted: number[];
+  cursor?: Cell;
+  /** Dim text after the cursor that the program offers and nobody typed. */
+  suggestion?: string;
+  cols: number;
+  rows: number;
+  revision: number;
+}
+
+export type TerminalStatus = "running" | "exited";
+
+export interface Logs {
+  plain: string;
+  raw: string;
+}
+
+export interface TerminalInfo {
+  name: string;
+  paneId: string;
+  pid: number;
+  command: string;
+  cwd: string;
+  status: TerminalStatus;
+  /** As a shell reports it. Null while running, and when the end was not seen. */
+  exitCode: number | null;
+  signal: string | null;
+  cols: number;
+  rows: number;
+  createdAt: number;
+  lastOutputAt: number;
+  owner: string;
+  space: string;
+  logs: Logs;
+}
+
+export interface Killed {
+  name: string;
+  /** Processes that had left the terminal's process tree or session, and were ended too. */
+  detached: ProcessName[];
+}
+
+export interface LogLine {
+  /** Counted from 1, as in the plain log's file. */
+  number: number;
+  text: string;
+}
+
+export interface LogLines {
+  lines: LogLine[];
+  /** How many further lines were selected but did not fit. */
+  more: number;
+  log: string;
+}
+
+export interface Status {
+  version: string;
+  keeperVersion: string;
+  keeperPid: number;
+  enginePid: number;
+  stateDir: string;
+  tier: "kernel" | "portable";
+  tierReason: string;
+  running: number;
+  ended: number;
+}

@@ -1,0 +1,17 @@
+declare const TERMCUE_VERSION: string;
+
+/** The package's version, filled in by the build. */
+export const VERSION: string = TERMCUE_VERSION;
+
+/** Raised when a change would break an older engine or client. A keeper outlives upgrades, so this should be rare. */
+export const KEEPER_PROTOCOL = 1;
+
+/** Raised when a change would break an older client. */
+export const ENGINE_PROTOCOL = 1;
+
+/** Orders releases as semantic versioning does: 1.10.0 is newer than 1.9.0, and 1.0.0 than 1.0.0-rc.1. */
+export function isNewer(version: string, than: string): boolean {
+  if (version === than) return false;
+  const key = (text: string): string => text.replace(/^[\d.]+$/, "$&-~").replace(/\d+/g, (n) => n.padStart(9, "0"));
+  return key(version) > key(than);
+}

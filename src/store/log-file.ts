@@ -1,0 +1,244 @@
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeSync,
+} from "node:fs";
+import { errnoOf } from "../protocol/errors.js";
+import { KiB, LIMITS, MiB, setting } from "../protocol/limits.js";
+
+/** Bytes `start` to `end` of the stream lie at `at` in the file. What lies between two spans is a note about the gap. */
+export interface Span {
+  start: number;
+  end: number;
+  at: number;
+}
+
+export interface LogFileState {
+  spans: Span[];
+  /** Bytes that could not be written. */
+  lost: number;
+}
+
+export const LOG_BYTES = setting("TERMCUE_LOG_BYTES", LIMITS.logBytes);
+
+/** What a trim keeps, an eighth of it from the start. It copies that while other terminals wait, so it is small. */
+const KEEP_BYTES = LOG_BYTES / 8;
+
+/** While the disk is full, this much of the newest output stays in memory for replies. */
+const UNSAVED_BYTES = MiB;
+
+/**
+ * A stream of bytes stored in a file of bounded size. Offsets count the whole stream, so they stay valid when its
+ * middle is dropped. A failed write never throws: the log records the loss and resumes when it can.
+ */
+export class LogFile {
+  private fd: number | undefined;
+  private spans: Span[];
+  private unsaved: { start: number; data: Buffer } | undefined;
+  private lost: number;
+
+  constructor(
+    readonly path: string,
+    state: LogFileState = { spans: [{ start: 0, end: 0, at: 0 }], lost: 0 },
+  ) {
+    this.spans = state.spans;
+    this.lost = state.lost;
+  }
+
+  get size(): number {
+    return this.unsaved ? this.unsaved.start + this.unsaved.data.length : this.last.end;
+  }
+
+  get fileBytes(): number {
+    return this.last.at + this.last.end - this.last.start;
+  }
+
+  /** Some bytes could not be written. */
+  get failed(): boolean {
+    return this.lost > 0 || this.unsaved !== undefined;
+  }
+
+  /** Bytes dropped to keep the file within its limit. */
+  get dropped(): number {
+    return Math.max(0, this.last.end - this.lost - this.spans.reduce((sum, span) => sum + span.end - span.start, 0));
+  }
+
+  get state(): LogFileState {
+    return { spans: this.spans.map((span) => ({ ...span })), lost: this.lost + (this.unsaved?.data.length ?? 0) };
+  }
+
+  private get last(): Span {
+    return this.spans.at(-1) as Span;
+  }
+
+  /** Replaces everything from `offset` on. */
+  write(offset: number, data: Buffer): void {
+    const { unsaved } = this;
+    const kept = unsaved?.data.subarray(0, Math.max(0, offset - unsaved.start));
+    const start = offset - (kept?.length ?? 0);
+    const all = kept ? Buffer.concat([kept, data]) : data;
+    try {
+      this.store(start, all);
+      this.unsaved = undefined;
+    } catch {
+      const excess = Math.max(0, all.length - UNSAVED_BYTES);
+      this.last.end = Math.max(this.last.start, Math.min(this.last.end, start));
+      this.unsaved = { start: start + excess, data: Buffer.from(all.subarray(excess)) };
+    }
+  }
+
+  append(data: Buffer): void {
+    this.write(this.size, data);
+  }
+
+  /** The bytes between two offsets, with a note in place of any that are gone. */
+  read(from: number, to: number): Buffer {
+    const parts: Buffer[] = [];
+    let reached = from;
+    const add = (start: number, end: number, load: (offset: number, length: number) => Buffer): void => {
+      const first = Math.max(start, reached);
+      const length = Math.min(end, to) - first;
+      if (length <= 0) return;
+      if (first > reached) parts.push(gapNote(first - reached));
+      parts.push(load(first - start, length));
+      reached = first + length;
+    };
+    for (const span of this.spans) add(span.start, span.end, (offset, length) => this.load(span.at + offset, length));
+    const { unsaved } = this;
+    if (unsaved) add(unsaved.start, this.size, (offset, length) => unsaved.data.subarray(offset, offset + length));
+    return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+  }
+
+  /** Where a read of about this many bytes can end without cutting a character or ending in a gap. */
+  pageEnd(from: number, bytes: number): number {
+    const span = this.spans.find(({ end }) => end > from + bytes + 4);
+    if (!span) return this.size;
+    const at = Math.max(span.start + 1, from + bytes);
+    return (
+      at +
+      Math.max(
+        0,
+        this.read(at, at + 4).findIndex((byte) => (byte & 0xc0) !== 0x80),
+      )
+    );
+  }
+
+  /**
+   * Drops the middle of the file, at line ends where there are any. `announce` is called when the shorter file is
+   * complete but not yet in place, so that a successor can tell from the state whether to finish the job (`recover`).
+   */
+  trim(keepBytes = KEEP_BYTES, announce?: () => void): void {
+    const first = this.spans[0] as Span;
+    const { last, spans } = this;
+    const keep = Math.min(keepBytes, KEEP_BYTES);
+    if (this.unsaved || this.fileBytes <= keep + 4 * KiB) return;
+    const head = this.load(0, Math.min(Math.ceil(keep / 8), first.end));
+    const headBytes = head.lastIndexOf(10) + 1 || head.length;
+    const tailFrom = Math.max(last.start, last.end - Math.ceil(keep * 0.875));
+    const start = tailFrom + this.load(last.at + tailFrom - last.start, 4 * KiB).indexOf(10) + 1;
+    const lead = Buffer.concat([head.subarray(0, headBytes), gapNote(start - headBytes)]);
+    const next = `${this.path}.${start}`;
+    try {
+      this.copyTail(next, lead, last.at + start - last.start);
+      this.spans = [
+        { start: 0, end: headBytes, at: 0 },
+        { start, end: last.end, at: lead.length },
+      ];
+      announce?.();
+      renameSync(next, this.path);
+    } catch {
+      this.spans = spans;
+      rmSync(next, { force: true });
+    }
+    this.close();
+  }
+
+  /** Finishes a trim that was announced but cut short. */
+  recover(): void {
+    try {
+      if (this.spans.length > 1) renameSync(`${this.path}.${this.last.start}`, this.path);
+    } catch (error) {
+      if (errnoOf(error) !== "ENOENT") throw error;
+    }
+  }
+
+  /** Removes what an earlier writer left beyond the end. */
+  cutToSize(): void {
+    if ((statSync(this.path, { throwIfNoEntry: false })?.size ?? 0) > this.fileBytes)
+      truncateSync(this.path, this.fileBytes);
+  }
+
+  /** Takes the file's own length as true, for a log that was written after its state was saved. */
+  adoptFileLength(): void {
+    const length = fstatSync(this.open()).size;
+    this.spans = this.spans.filter((span) => span.at <= length);
+    this.last.end = this.last.start + length - this.last.at;
+  }
+
+  /** Frees the descriptor. The next use opens the file again. */
+  close(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
+    this.fd = undefined;
+  }
+
+  private open(): number {
+    this.fd ??= openSync(this.path, constants.O_RDWR | constants.O_CREAT, 0o600);
+    return this.fd;
+  }
+
+  private store(offset: number, data: Buffer): void {
+    const fd = this.open();
+    const before = this.fileBytes;
+    if (offset > this.last.end) {
+      const note = gapNote(offset - this.last.end);
+      writeAll(fd, Buffer.concat([note, data]), before);
+      this.lost += offset - this.last.end;
+      this.spans.push({ start: offset, end: offset + data.length, at: before + note.length });
+      return;
+    }
+    const { last } = this;
+    const skipped = Math.max(0, last.start - offset);
+    writeAll(fd, data.subarray(skipped), last.at + offset + skipped - last.start);
+    last.end = Math.max(last.start, offset + data.length);
+    if (this.fileBytes < before) ftruncateSync(fd, this.fileBytes);
+  }
+
+  private load(at: number, length: number): Buffer {
+    const data = Buffer.allocUnsafe(length);
+    try {
+      return data.subarray(0, readSync(this.open(), data, 0, length, at));
+    } catch {
+      return gapNote(length);
+    }
+  }
+
+  private copyTail(path: string, lead: Buffer, from: number): void {
+    const fd = openSync(path, "w", 0o600);
+    try {
+      writeAll(fd, lead, 0);
+      const block = Buffer.allocUnsafe(256 * KiB);
+      for (let at = from; at < this.fileBytes; at += block.length) {
+        const length = readSync(this.open(), block, 0, Math.min(block.length, this.fileBytes - at), at);
+        writeAll(fd, block.subarray(0, length), lead.length + at - from);
+      }
+    } finally {
+      closeSync(fd);
+    }
+  }
+}
+
+function gapNote(bytes: number): Buffer {
+  return Buffer.from(`\n[termcue: ${bytes} bytes of output are missing here]\n`);
+}
+
+function writeAll(fd: number, data: Buffer, at: number): void {
+  for (let done = 0; done < data.length; ) done += writeSync(fd, data, done, data.length - done, at + done);
+}
