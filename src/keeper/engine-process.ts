@@ -1,0 +1,105 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import type { Duplex } from "node:stream";
+import { Channel, type Handler } from "../protocol/channel.js";
+import { TermcueError } from "../protocol/errors.js";
+import type { EngineBuild } from "../protocol/keeper.js";
+import { isNewer } from "../protocol/version.js";
+import type { StateFolder } from "../store/folders.js";
+
+/** A small young generation: the engine's garbage is short-lived, and the default would cost 30 MB under a flood. */
+const NODE_OPTIONS = ["--max-semi-space-size=4"];
+/** Differs between any two keepers, as a pid need not. */
+const BOOT_ID = `${process.pid}-${Date.now()}`;
+const STOP_MS = 5000;
+
+interface Waiter {
+  resolve: () => void;
+  reject: (error: TermcueError) => void;
+}
+
+/** Keeps one engine running: restarts it when it dies, and replaces it with a newer one. */
+export class EngineProcess {
+  /** Set once the engine has asked for the programs. Nothing may be sent before, or it would come twice. */
+  channel: Channel | undefined;
+  private running: { child: ChildProcess; channel: Channel; build: EngineBuild; ready: boolean } | undefined;
+  private wanted: EngineBuild | undefined;
+  private lastGood: EngineBuild | undefined;
+  private waiters: Waiter[] = [];
+  private stopping = false;
+
+  constructor(
+    private readonly folder: StateFolder,
+    private readonly handle: Handler,
+    private readonly onDrain: () => void,
+  ) {}
+
+  get pid(): number | undefined {
+    return this.running?.child.pid;
+  }
+
+  /** Resolves once an engine at least as new as this one serves. */
+  start(build: EngineBuild): Promise<void> {
+    if (!this.wanted || isNewer(build.version, this.wanted.version)) {
+      this.wanted = build;
+      // Replacing is the same as a crash, so it needs no way of its own.
+      if (this.running) this.retire(this.running);
+      else this.launch(build);
+    }
+    if (this.running?.ready) return Promise.resolve();
+    return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
+  }
+
+  attach(): void {
+    this.channel = this.running?.channel;
+  }
+
+  ready(): void {
+    if (!this.running || this.running.build !== this.wanted) return;
+    this.running.ready = true;
+    this.lastGood = this.running.build;
+    for (const { resolve } of this.waiters.splice(0)) resolve();
+  }
+
+  /** The engine saves its records and exits when its link closes. */
+  async stop(): Promise<void> {
+    this.stopping = true;
+    if (!this.running) return;
+    const { child, channel } = this.running;
+    channel.stream.end();
+    const timer = setTimeout(() => child.kill("SIGKILL"), STOP_MS);
+    await once(child, "close");
+    clearTimeout(timer);
+  }
+
+  private retire(running: NonNullable<typeof this.running>): void {
+    running.ready = false;
+    running.child.kill("SIGKILL");
+  }
+
+  private launch(build: EngineBuild): void {
+    const child = spawn(build.node, [...NODE_OPTIONS, build.script, this.folder.path, BOOT_ID], {
+      stdio: ["ignore", "ignore", "inherit", "pipe"],
+    });
+    const channel = new Channel((child.stdio[3] as Duplex).on("drain", this.onDrain), { handle: this.handle });
+    const running = { child, channel, build, ready: false };
+    this.running = running;
+    child.on("error", (error) => console.error(error));
+    // "close" comes after the last of its requests has been read, so its successor sees their effects.
+    child.on("close", (_code, signal) => {
+      this.running = undefined;
+      this.channel = undefined;
+      if (!running.ready && signal !== "SIGKILL" && signal !== "SIGTERM") this.fail(build);
+      if (this.wanted && !this.stopping) this.launch(this.wanted);
+    });
+  }
+
+  /** Goes back to the last engine that worked. With none, the next caller names one. */
+  private fail(build: EngineBuild): void {
+    if (this.lastGood === build) this.lastGood = undefined;
+    if (this.wanted !== build) return;
+    this.wanted = this.lastGood;
+    const message = `termcue's engine ${build.version} did not start; running programs are unharmed. See ${this.folder.serviceLog}.`;
+    for (const { reject } of this.waiters.splice(0)) reject(new TermcueError("engineUnavailable", message));
+  }
+}

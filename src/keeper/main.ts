@@ -1,0 +1,39 @@
+// The keeper's process. It tells the caller that started it how that went, in one line of JSON on standard output.
+import { openSync, writeSync } from "node:fs";
+import { join } from "node:path";
+import { Channel } from "../protocol/channel.js";
+import type { KeeperControl } from "../protocol/keeper.js";
+import { KiB } from "../protocol/limits.js";
+import { KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
+import { StateFolder } from "../store/folders.js";
+import { Keeper } from "./keeper.js";
+import { closeInheritedDescriptors, tryLock } from "./libc.js";
+import { listen } from "./listen.js";
+
+const folder = new StateFolder(process.argv[2] as string);
+
+async function main(): Promise<void> {
+  process.umask(0o077);
+  closeInheritedDescriptors();
+  if (!tryLock(openSync(join(folder.run, "keeper.lock"), "a"))) finish({});
+  const keeper = new Keeper(folder);
+  const own = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
+  // Started now, since it takes longest. Whoever asks for it hears of a failure.
+  Promise.resolve(keeper.control.start(own)).catch(() => {});
+  await listen(folder.socket("keeper"), KEEPER_PROTOCOL, (socket) => {
+    const handle = (method: string, params: unknown): unknown =>
+      keeper.control[method as keyof KeeperControl](params as never);
+    new Channel(socket, { handle, maxIncomingBytes: 64 * KiB });
+  });
+  // A fault in one request must not take every program down with it.
+  process.on("uncaughtException", (error) => console.error(error));
+  process.stderr.on("error", () => {});
+  writeSync(1, "{}\n");
+}
+
+function finish(outcome: object): never {
+  writeSync(1, `${JSON.stringify(outcome)}\n`);
+  process.exit(0);
+}
+
+main().catch((error) => finish({ error: folder.explain(error) }));

@@ -1,0 +1,138 @@
+import { Socket, type SocketConstructorOpts } from "node:net";
+import { ReadStream } from "node:tty";
+import { KiB } from "../protocol/limits.js";
+import { readSome } from "./libc.js";
+import { Masker } from "./masker.js";
+import type { Child } from "./spawn.js";
+
+/** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
+const BULK_BYTES = 2 * KiB;
+const BATCH_BYTES = 128 * KiB;
+const BATCH_MS = 2;
+
+/**
+ * How long output that could be the start of a secret waits for the rest. A few characters are most likely a
+ * coincidence, and should show soon.
+ */
+const SHORT_HOLD = { bytes: 3, ms: 500, atPromptMs: 100 };
+const LONG_HOLD_MS = 5000;
+/** What follows a keystroke this closely is its echo, and a person is waiting to see it. */
+const ECHO_MS = 20;
+
+/** Shared by all programs, since each batch is copied out before the next read. */
+const inbox = Buffer.allocUnsafe(64 * KiB);
+
+export interface OutputSink {
+  output(data: Buffer, masked: number): void;
+  /** No process holds the other end open any longer. */
+  ended(): void;
+}
+
+/** Reads a program's output, masks it, and passes it on in batches. */
+export class Output {
+  private readonly socket: Socket;
+  private readonly masker: Masker;
+  private batch: Buffer[] = [];
+  private batchBytes = 0;
+  private batchTimer: NodeJS.Timeout | undefined;
+  private holdTimer: NodeJS.Timeout | undefined;
+  private readAt = 0;
+  typedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly child: Child,
+    secrets: string[],
+    private readonly sink: OutputSink,
+  ) {
+    this.masker = new Masker(secrets);
+    const onread = { buffer: inbox, callback: (length: number): void => this.onRead(length) };
+    const options = { onread, readable: true, writable: false } as SocketConstructorOpts;
+    this.socket =
+      child.slave === undefined ? new Socket({ ...options, fd: child.fd }) : new ReadStream(child.fd, options);
+    // A terminal whose last process has gone reports EIO where a pipe reports its end. Node takes a hang-up after a
+    // short read for the end too, so the descriptor is read dry first.
+    this.socket.on("error", () => {});
+    this.socket.on("end", () => this.close());
+    this.socket.on("close", () => {
+      this.release();
+      sink.ended();
+    });
+    this.socket.resume();
+  }
+
+  get open(): boolean {
+    return !this.socket.destroyed;
+  }
+
+  /** Passes on all that the program has written so far, and tells whether there was any. */
+  drain(maxBytes: number): boolean {
+    const any = this.batchBytes > 0 || this.readMore(1);
+    for (let left = maxBytes; left > 0 && this.readMore(BATCH_BYTES); left -= BATCH_BYTES) this.flush();
+    this.flush();
+    return any;
+  }
+
+  /** Passes on what was held back as the possible start of a secret. */
+  release(): void {
+    this.flush();
+    clearTimeout(this.holdTimer);
+    if (this.masker.heldBytes > 0) this.sink.output(this.masker.release(), this.masker.takeCount());
+  }
+
+  /** The same, if it is probably the end of a prompt. */
+  releaseIfStale(): void {
+    if (this.masker.heldBytes <= SHORT_HOLD.bytes && performance.now() - this.readAt > SHORT_HOLD.atPromptMs)
+      this.release();
+  }
+
+  pause(): void {
+    this.socket.pause();
+  }
+
+  resume(): void {
+    this.socket.resume();
+  }
+
+  close(): void {
+    this.drain(BATCH_BYTES);
+    this.socket.destroy();
+  }
+
+  private onRead(length: number): void {
+    this.take(length);
+    if (length >= BULK_BYTES) this.readMore(BATCH_BYTES);
+    if (this.batchBytes < BULK_BYTES || this.batchBytes >= BATCH_BYTES) this.flush();
+    else this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  /** Reads until the batch has that size, and tells whether it got there. */
+  private readMore(batchBytes: number): boolean {
+    while (this.batchBytes < batchBytes) {
+      const length = this.open ? readSome(this.child.fd, inbox) : 0;
+      if (length <= 0) return false;
+      this.take(length);
+    }
+    return true;
+  }
+
+  private take(length: number): void {
+    this.batch.push(Buffer.from(inbox.subarray(0, length)));
+    this.batchBytes += length;
+  }
+
+  private flush(): void {
+    clearTimeout(this.batchTimer);
+    this.batchTimer = undefined;
+    if (this.batchBytes === 0) return;
+    const data = this.masker.push(Buffer.concat(this.batch));
+    this.batch = [];
+    this.batchBytes = 0;
+    this.readAt = performance.now();
+    if (data.length > 0) this.sink.output(data, this.masker.takeCount());
+    clearTimeout(this.holdTimer);
+    const held = this.masker.heldBytes;
+    if (held === 0) return;
+    const shortMs = this.readAt - this.typedAt < ECHO_MS ? 1 : SHORT_HOLD.ms;
+    this.holdTimer = setTimeout(() => this.release(), held <= SHORT_HOLD.bytes ? shortMs : LONG_HOLD_MS);
+  }
+}

@@ -1,0 +1,233 @@
+import { closeSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { TermcueError } from "../protocol/errors.js";
+import type { Exit, Facts, InputPart, Launch, Size, Survey } from "../protocol/keeper.js";
+import { KiB, MiB } from "../protocol/limits.js";
+import type { ProcessName } from "../protocol/types.js";
+import { Input } from "./input.js";
+import type { Journal } from "./journal.js";
+import { foregroundGroup, lineDiscipline } from "./libc.js";
+import { Masker } from "./masker.js";
+import { Output } from "./output.js";
+import type { RawLog } from "./raw-log.js";
+import { type Child, resizeTerminal, spawnChild } from "./spawn.js";
+import type { Family, Process, System } from "./system/system.js";
+import { sendSignal, terminate } from "./terminate.js";
+
+/** More than a terminal and a pipe can hold, so that a drain gets all earlier output even if others write on. */
+const TERMINAL_BYTES = 128 * KiB;
+const PIPE_BYTES = 2 * MiB;
+const SETTLE_MS = 5;
+const LEFTOVER_CHECK_MS = 1000;
+
+const BUSY: Facts = {
+  ...{ reading: "no", polling: false, runnable: true },
+  ...{ pending: false, canonical: true, echo: true, rootInForeground: true },
+};
+
+/** One program with all its processes, from its start until the last of them is gone. */
+export class Program {
+  readonly family: Family;
+  readonly exited: Promise<void>;
+  private readonly child: Child;
+  private readonly output: Output;
+  private readonly input: Input | undefined;
+  private readonly secrets: string[];
+  private answered = 0;
+  private leftoverTimer: NodeJS.Timeout | undefined;
+  private state: "running" | "exiting" | "exited" | "closed" = "running";
+
+  constructor(
+    launch: Launch,
+    readonly journal: Journal,
+    readonly log: RawLog,
+    private readonly system: System,
+  ) {
+    let markExited: (done: Promise<void>) => void;
+    this.exited = new Promise((resolve) => {
+      markExited = resolve;
+    });
+    this.child = spawnChild(launch, (exit) => markExited(this.onExit(exit)));
+    const { pid, fd, slave, device } = this.child;
+    this.family = { id: launch.id, rootPid: pid, rootAlive: true, device, known: new Map() };
+    this.secrets = launch.secrets;
+    this.input = slave === undefined ? undefined : new Input(fd, slave);
+    this.output = new Output(this.child, launch.secrets, {
+      output: (data, masked) => {
+        log.output(data);
+        journal.add({ kind: "output", masked, logFailed: log.failed }, data);
+        if (journal.full) this.output.pause();
+      },
+      ended: () => {
+        // The system gives the device's name to the next terminal.
+        this.family.device = "";
+        this.input?.close();
+        void this.closeIfDone();
+      },
+    });
+  }
+
+  /** Some process of it may still run. */
+  get live(): boolean {
+    return this.state !== "closed";
+  }
+
+  resume(): void {
+    if (!this.journal.full) this.output.resume();
+  }
+
+  write(parts: InputPart[], tag: unknown): void {
+    const input = this.requireInput();
+    const { echo, canonical } = input.accept(parts);
+    this.output.drain(TERMINAL_BYTES);
+    // What is typed with the echo off is for the program alone.
+    const text = parts.map((part) => part.text).join("");
+    const shown = echo || !canonical ? text : (/[\r\n]$/.exec(text)?.[0] ?? "");
+    this.journal.add({ kind: "input", tag, echo, canonical }, Buffer.from(shown));
+    this.output.typedAt = performance.now();
+    input.flush();
+  }
+
+  answer(seq: number, text: string): void {
+    if (seq > this.answered) this.input?.answer(text);
+    this.answered = Math.max(seq, this.answered);
+  }
+
+  resize(size: Size): void {
+    this.requireInput();
+    this.output.drain(TERMINAL_BYTES);
+    resizeTerminal(this.child.fd, size);
+    this.log.resize(size);
+    this.journal.add({ kind: "resize", size });
+  }
+
+  probe(thorough: boolean): Facts | Promise<Facts> {
+    if (!thorough || this.system.tier === "kernel") return this.facts();
+    return this.foreground().then((members) => {
+      const facts = this.facts();
+      return { ...facts, runnable: facts.runnable || members.some((member) => member.runnable) };
+    });
+  }
+
+  async survey(): Promise<Survey> {
+    const all = await this.processes();
+    const foreground = await this.foreground(all);
+    const innermost = foreground.findLast((member) => member.runnable) ?? foreground.at(-1);
+    return {
+      ports: [...new Set(await this.system.listeningPorts(all.map(({ pid }) => pid)))].sort((a, b) => a - b),
+      foreground: innermost && this.nameOf(innermost).command,
+      cpuMs: all.reduce((sum, { cpuMs }) => sum + cpuMs, 0),
+      runnable: foreground.some((member) => member.runnable),
+    };
+  }
+
+  interrupt(): void {
+    if (this.state !== "running") throw finished();
+    if (this.group > 0) sendSignal(-this.group, "SIGINT");
+  }
+
+  /** Returns the processes that had detached. */
+  async kill(shell: boolean): Promise<ProcessName[]> {
+    const { rootPid } = this.family;
+    const ended = await terminate(
+      () => this.processes(true),
+      (alive) => {
+        const attached = alive.filter(({ detached }) => !detached);
+        const idle = shell || (this.state === "running" && this.facts().reading === "alone");
+        if (idle && attached.length === 1 && attached[0]?.pid === rootPid) sendSignal(rootPid, "SIGHUP");
+      },
+    );
+    // Closing the terminal hangs up on a program that could not be signalled, such as one that runs as another user.
+    this.output.close();
+    await Promise.race([this.exited, delay(1000)]);
+    if (this.state === "exited") this.close();
+    return ended.filter(({ detached }) => detached).map((process) => this.nameOf(process));
+  }
+
+  private get group(): number {
+    return this.input && this.output.open ? foregroundGroup(this.child.fd) : this.child.pid;
+  }
+
+  /** The order is what makes the answer true: input read, then a reader asleep, then all of its output passed on. */
+  private facts(): Facts {
+    for (let round = 0; this.input && this.output.open && this.state === "running"; round++) {
+      const { pending } = this.input;
+      const { group } = this;
+      const activity = this.system.activity(this.family, group);
+      const { canonical, echo, readTimeoutMs } = lineDiscipline(this.child.fd);
+      const listening = !pending && activity.reading !== "no";
+      if (this.output.drain(TERMINAL_BYTES) && listening && round === 0) continue;
+      if (listening && activity.reading === "alone" && !activity.runnable) this.output.release();
+      else if (listening) this.output.releaseIfStale();
+      const timeoutMs = activity.timeoutMs ?? readTimeoutMs;
+      return { ...activity, timeoutMs, pending, canonical, echo, rootInForeground: group === this.child.pid };
+    }
+    this.output.drain(TERMINAL_BYTES);
+    return BUSY;
+  }
+
+  private async processes(remember = false): Promise<Process[]> {
+    const all = this.live ? await this.system.processes(this.family) : [];
+    if (remember) for (const { pid, started } of all) this.family.known.set(pid, started);
+    return all;
+  }
+
+  private async foreground(all?: Process[]): Promise<Process[]> {
+    const { group } = this;
+    return (all ?? (await this.processes())).filter((process) => process.group === group);
+  }
+
+  private nameOf({ pid, command }: Process): ProcessName {
+    const masked = new Masker(this.secrets).push(Buffer.from(`${command}\0`));
+    return { pid, command: masked.toString().slice(0, -1).slice(0, 200) };
+  }
+
+  private requireInput(): Input {
+    if (this.state !== "running" || !this.output.open) throw finished();
+    if (this.input) return this.input;
+    throw new TermcueError("notATerminal", "This program runs on a pipe, which takes no input. Run it in a terminal.");
+  }
+
+  private async onExit(exit: Exit): Promise<void> {
+    this.state = "exiting";
+    this.family.rootAlive = false;
+    this.input?.close();
+    let others = await this.processes(true);
+    // A process that was only just started or hung up on needs a moment to get its name, or to go.
+    for (let looks = 0; looks < 5 && others.some(({ runnable }) => runnable); looks++) {
+      await delay(SETTLE_MS);
+      others = await this.processes(true);
+    }
+    this.output.drain(PIPE_BYTES);
+    this.output.release();
+    // When a terminal's first process ends, the kernel hangs up on its group.
+    const staying = others.filter((other) => !this.input || other.group !== this.child.pid || other.ignoresHangUp);
+    this.journal.add({ kind: "exit", exit, leftovers: staying.map((other) => this.nameOf(other)) });
+    this.state = "exited";
+    if (this.child.slave !== undefined) closeSync(this.child.slave);
+    if (others.length > 0) await this.closeIfDone();
+    else this.close();
+  }
+
+  /** What the program left running keeps its output and its place in `kill`, for as long as it runs. */
+  private async closeIfDone(): Promise<void> {
+    if (this.state !== "exited") return;
+    if ((await this.processes(true)).length === 0) this.close();
+    clearTimeout(this.leftoverTimer);
+    if (this.live) this.leftoverTimer = setTimeout(() => void this.closeIfDone(), LEFTOVER_CHECK_MS);
+  }
+
+  private close(): void {
+    if (!this.live) return;
+    this.state = "closed";
+    clearTimeout(this.leftoverTimer);
+    this.output.close();
+    this.output.release();
+    this.log.close();
+    this.journal.add({ kind: "closed" });
+  }
+}
+
+function finished(): TermcueError {
+  return new TermcueError("processFinished", "The program has ended. Read its output, or start it again.");
+}

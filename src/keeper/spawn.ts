@@ -1,0 +1,105 @@
+import { closeSync, constants, fstatSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
+import { constants as os } from "node:os";
+import { join } from "node:path";
+import * as nodePty from "@lydell/node-pty";
+import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
+import type { Exit, Launch, Size } from "../protocol/keeper.js";
+import { closeOnExec, createPipe, reap, spawnWithOutput } from "./libc.js";
+import { MARKER } from "./system/system.js";
+
+export interface Child {
+  pid: number;
+  /** The master side of the terminal, or the reading end of the pipe. */
+  fd: number;
+  /** The keeper holds the terminal's other side too: to see unread input, and so that no output is lost to a hang-up. */
+  slave?: number;
+  device: string;
+}
+
+type OnExit = (code: number, signal: number) => void;
+
+/**
+ * node-pty's native half, which is why its version is pinned. Its JavaScript half loses the end of the output to a
+ * slow reader and spins on a full terminal, so the keeper reads and writes the descriptor itself.
+ */
+const { native } = nodePty as unknown as {
+  native: {
+    fork(...args: [string, string[], string[], string, number, number, number, number, boolean, string, OnExit]): {
+      pid: number;
+      fd: number;
+      pty: string;
+    };
+    resize(fd: number, cols: number, rows: number, width: number, height: number): void;
+  };
+};
+
+const piped = new Map<number, OnExit>();
+process.on("SIGCHLD", () => {
+  for (const [pid, onExit] of piped) {
+    const status = reap(pid);
+    if (status && piped.delete(pid)) onExit(status.code, status.signal);
+  }
+});
+
+export function spawnChild(launch: Launch, onExit: (exit: Exit) => void): Child {
+  const env = Object.entries({ ...launch.env, [MARKER]: launch.id }).map(([name, value]) => `${name}=${value}`);
+  const exited: OnExit = (code, signal) => onExit(exitOf(code, signal));
+  const umask = process.umask(launch.umask);
+  try {
+    return launch.size ? spawnInTerminal(launch, launch.size, env, exited) : spawnWithPipe(launch, env, exited);
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOEXEC") {
+      throw new TermcueError("commandNotFound", `The system cannot run ${quote(launch.file)}. Check its #! line.`);
+    }
+    const remedy = "The system may be out of terminals, processes or descriptors: end some with `termcue kill`.";
+    throw new TermcueError("resourceLimit", `Cannot start the program (${(error as Error).message}). ${remedy}`);
+  } finally {
+    process.umask(umask);
+  }
+}
+
+export function resizeTerminal(master: number, { cols, rows }: Size): void {
+  native.resize(master, cols, rows, 0, 0);
+}
+
+function spawnInTerminal({ file, args, cwd }: Launch, { cols, rows }: Size, env: string[], onExit: OnExit): Child {
+  const { pid, fd, pty } = native.fork(file, args, env, cwd, cols, rows, -1, -1, true, spawnHelper(), onExit);
+  closeOnExec(fd);
+  try {
+    return { pid, fd, slave: openSync(pty, constants.O_RDWR | constants.O_NOCTTY | constants.O_NONBLOCK), device: pty };
+  } catch (error) {
+    closeSync(fd);
+    throw error;
+  }
+}
+
+function spawnWithPipe({ file, args, cwd }: Launch, env: string[], onExit: OnExit): Child {
+  const pipe = createPipe();
+  try {
+    process.chdir(cwd);
+    const pid = spawnWithOutput(file, args, env, pipe.write);
+    piped.set(pid, onExit);
+    return { pid, fd: pipe.read, device: `pipe:[${fstatSync(pipe.read).ino}]` };
+  } catch (error) {
+    closeSync(pipe.read);
+    throw error;
+  } finally {
+    process.chdir("/");
+    closeSync(pipe.write);
+  }
+}
+
+/** On macOS node-pty starts programs through a small program of its own. */
+function spawnHelper(): string {
+  if (process.platform !== "darwin") return "";
+  const fromPty = createRequire(createRequire(import.meta.filename).resolve("@lydell/node-pty"));
+  const target = `darwin-${process.arch}`;
+  return join(fromPty.resolve(`@lydell/node-pty-${target}`), "../../prebuilds", target, "spawn-helper");
+}
+
+function exitOf(code: number, signal: number): Exit {
+  if (!signal) return { exitCode: code, signal: null };
+  const name = Object.entries(os.signals).find(([, number]) => number === signal)?.[0];
+  return { exitCode: 128 + signal, signal: name ?? String(signal) };
+}

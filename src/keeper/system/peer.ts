@@ -1,0 +1,25 @@
+import type { Socket } from "node:net";
+import { TermcueError } from "../../protocol/errors.js";
+import { confinementOf, usesProc } from "../../store/confinement.js";
+import { SANDBOX_REMEDY } from "../../store/folders.js";
+import { peerPid } from "../libc.js";
+
+const own = usesProc() ? confinementOf("self") : undefined;
+
+/** The pid of the process that connected. */
+export function callerPid(socket: Socket): number {
+  return peerPid((socket as unknown as { _handle: { fd: number } })._handle.fd);
+}
+
+/** Why this caller cannot be served: a program started for it here would run outside its sandbox. */
+export function refusalFor(socket: Socket): TermcueError | undefined {
+  try {
+    if (own === undefined || confinementOf(callerPid(socket)) === own) return undefined;
+  } catch {
+    // A caller that cannot be inspected is in another sandbox.
+  }
+  return new TermcueError(
+    "sandboxed",
+    `This process is not in the same sandbox as termcue's keeper. ${SANDBOX_REMEDY}`,
+  );
+}

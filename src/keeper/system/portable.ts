@@ -1,0 +1,68 @@
+import { execFile } from "node:child_process";
+import type { Activity } from "../../protocol/keeper.js";
+import { type Family, MARKER, type Process, type System } from "./system.js";
+
+const COLUMNS = "pid=,ppid=,pgid=,stat=,tty=,time=,lstart=,command=";
+const ROW = /^ *(\d+) +(\d+) +(\d+) (\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ [\d:]+ \d+) +(.*)$/gm;
+
+/** The portable tier: asks `ps` and `lsof`, and cannot see what a process waits for. */
+export class PortableSystem implements System {
+  readonly tier = "portable";
+
+  constructor(readonly reason: string) {}
+
+  activity(): Activity {
+    return { reading: "unknown", polling: false, runnable: false };
+  }
+
+  async processes(family: Family): Promise<Process[]> {
+    // "e" appends each process's environment to its command, and with it the marker.
+    const rows = [...(await output("ps", ["axeww", "-o", COLUMNS])).matchAll(ROW)].filter((row) => row[4]?.[0] !== "Z");
+    const all = rows.map(([, pid, parent, group, state = "", tty, time = "", started = "", line = ""]) => ({
+      process: {
+        pid: Number(pid),
+        parent: Number(parent),
+        group: Number(group),
+        // Where the arguments end and the environment begins cannot be told, so only the program is named.
+        command: line.split(" ", 1)[0] ?? "",
+        started,
+        runnable: /^[RDU]/.test(state),
+        cpuMs: time.split(/[-:]/).reduce((sum, part) => sum * 60 + Number(part), 0) * 1000,
+        ignoresHangUp: false,
+        detached: false,
+      },
+      onTerminal: family.device === `/dev/${tty}`,
+      marked: line.includes(` ${MARKER}=${family.id}`),
+    }));
+    const found = new Map<number, Process>();
+    const gather = (process: Process, detached: boolean): void => {
+      if (found.has(process.pid)) return;
+      found.set(process.pid, { ...process, detached });
+      for (const child of all.filter((row) => row.process.parent === process.pid)) {
+        gather(child.process, detached || (family.device.startsWith("/dev/") && !child.onTerminal));
+      }
+    };
+    const root = family.rootAlive && all.find(({ process }) => process.pid === family.rootPid);
+    if (root) gather(root.process, false);
+    for (const { process, onTerminal, marked } of all) {
+      const inRootGroup = family.rootAlive && process.group === family.rootPid;
+      if (marked || onTerminal || inRootGroup || family.known.get(process.pid) === process.started)
+        gather(process, true);
+    }
+    return [...found.values()];
+  }
+
+  async listeningPorts(pids: number[]): Promise<number[]> {
+    if (pids.length === 0) return [];
+    const text = await output("lsof", ["-nPw", "-a", "-p", pids.join(","), "-iTCP", "-sTCP:LISTEN", "-Fn"]);
+    return [...text.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port));
+  }
+
+  watchOrphans(): void {}
+}
+
+/** Both programs exit with 1 when nothing matches, so only their output counts. */
+function output(file: string, args: string[]): Promise<string> {
+  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
+  return new Promise((resolve) => execFile(file, args, { env, maxBuffer: 2 ** 28 }, (_error, text) => resolve(text)));
+}

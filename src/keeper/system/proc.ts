@@ -1,0 +1,100 @@
+// Reads /proc. A process may end or turn setuid at any moment, so every read may come back empty.
+import { closeSync, openSync, readdirSync, readlinkSync, readSync } from "node:fs";
+
+const page = Buffer.allocUnsafe(16384);
+
+function orNothing<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function withFile<T>(path: string, use: (fd: number) => T): T | undefined {
+  return orNothing(() => {
+    const fd = openSync(`/proc/${path}`, "r");
+    try {
+      return use(fd);
+    } finally {
+      closeSync(fd);
+    }
+  });
+}
+
+export function readProc(path: string): string | undefined {
+  return withFile(path, (fd) => {
+    let text = "";
+    for (;;) {
+      const length = readSync(fd, page, 0, page.length, null);
+      text += page.toString("latin1", 0, length);
+      // The kernel fills about a page a read, so a much shorter one was the last.
+      if (length < 2048) return text;
+    }
+  });
+}
+
+export function readMemory(pid: number, address: bigint, length: number): Buffer | undefined {
+  return withFile(`${pid}/mem`, (fd) => {
+    const data = Buffer.alloc(length);
+    readSync(fd, data, 0, length, address);
+    return data;
+  });
+}
+
+export const listProc = (path: string): number[] => orNothing(() => readdirSync(`/proc/${path}`).map(Number)) ?? [];
+
+export const linkOf = (pid: number, fd: number): string | undefined =>
+  orNothing(() => readlinkSync(`/proc/${pid}/fd/${fd}`));
+
+export function childrenOf(pid: number, thread: number): number[] {
+  return (readProc(`${pid}/task/${thread}/children`)?.match(/\d+/g) ?? []).map(Number);
+}
+
+export interface Stat {
+  pid: number;
+  name: string;
+  state: string;
+  parent: number;
+  group: number;
+  session: number;
+  /** In hundredths of a second, with the children that it has collected. */
+  ticks: number;
+  threads: number[];
+  started: string;
+  ignoredSignals: number;
+}
+
+export function statOf(pid: number): Stat | undefined {
+  const text = readProc(`${pid}/stat`);
+  if (!text) return undefined;
+  const nameEnd = text.lastIndexOf(")");
+  const fields = text.slice(nameEnd + 2).split(" ");
+  // Numbered as in proc(5).
+  const field = (number: number): number => Number(fields[number - 3]);
+  return {
+    pid,
+    name: text.slice(text.indexOf("(") + 1, nameEnd),
+    state: fields[0] as string,
+    parent: field(4),
+    group: field(5),
+    session: field(6),
+    ticks: field(14) + field(15) + field(16) + field(17),
+    threads: field(20) > 1 ? listProc(`${pid}/task`) : [pid],
+    started: String(field(22)),
+    ignoredSignals: field(33),
+  };
+}
+
+/** A process and its living descendants, parents first. */
+export function treeOf(root: number): Stat[] {
+  const tree: Stat[] = [];
+  const queue = [root];
+  for (const pid of queue) {
+    const stat = statOf(pid);
+    if (!stat || (stat.state === "Z" && stat.threads.length === 1)) continue;
+    tree.push(stat);
+    for (const thread of stat.threads) queue.push(...childrenOf(pid, thread));
+  }
+  return tree;
+}
