@@ -1,0 +1,76 @@
+import type { Size } from "../protocol/keeper.js";
+import { Controls, type ControlsState } from "./controls.js";
+import { Scanner, type ScannerState } from "./scanner.js";
+import { Screen, type ScreenState } from "./screen.js";
+import { type Change, type Position, Transcript, type TranscriptState } from "./transcript.js";
+import { textBeforeCursor } from "./view.js";
+
+/** A pipe has no width, so a carriage return on it goes to the start of the line, however long that is. */
+const PIPE_COLS = 1 << 16;
+
+/** More than fills a screen. */
+const SHOWN_BYTES = 1 << 16;
+
+export interface DisplayState {
+  screen: ScreenState;
+  transcript?: TranscriptState;
+  controls?: ControlsState;
+  scanner?: ScannerState;
+}
+
+/** What a program's output comes to: a screen, and the changes to a plain log. */
+export class Display {
+  readonly screen: Screen;
+  readonly transcript: Transcript;
+  readonly controls: Controls;
+  private readonly scanner: Scanner;
+  /** Shared with the transcript. */
+  private readonly logSize: Size;
+
+  constructor(state: DisplayState, pipe: boolean, mark: (text: string) => void) {
+    this.screen = new Screen(state.screen, pipe);
+    this.logSize = { ...state.screen.size, ...(pipe && { cols: PIPE_COLS }) };
+    this.transcript = new Transcript(this.logSize, state.transcript);
+    this.controls = new Controls(this.transcript, pipe, state.controls);
+    const emulate = (data: Buffer, plain: boolean): void => this.screen.write(data, plain);
+    this.scanner = new Scanner(this.transcript, this.controls, { emulate, mark }, state.scanner);
+  }
+
+  get state(): DisplayState {
+    const { screen, transcript, controls, scanner } = this;
+    return { screen: screen.state, transcript: transcript.state, controls: controls.state, scanner: scanner.state };
+  }
+
+  get alternate(): boolean {
+    return this.controls.state.alternate;
+  }
+
+  /** The text on the cursor's line, up to the cursor. */
+  get beforeCursor(): string {
+    return this.alternate ? textBeforeCursor(this.screen.current()) : this.transcript.beforeCursor();
+  }
+
+  /** Takes over the chunk. The change is valid until the next write. */
+  write(chunk: Buffer): Change {
+    this.transcript.compact();
+    this.scanner.scan(chunk);
+    return this.transcript.takeChange();
+  }
+
+  finish(): Change {
+    this.scanner.finish();
+    return this.transcript.takeChange();
+  }
+
+  /** Goes on from a plain log that grew by `added` while nobody followed, and shows that text on the screen. */
+  adoptLog(end: Position, added: Buffer): void {
+    this.transcript.skipTo(end);
+    if (!this.alternate)
+      this.screen.write(Buffer.from(added.subarray(-SHOWN_BYTES).toString().replaceAll("\n", "\r\n")), true);
+  }
+
+  resize(size: Size): void {
+    this.screen.resize(size);
+    Object.assign(this.logSize, size);
+  }
+}

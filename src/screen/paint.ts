@@ -1,0 +1,107 @@
+// Turns an emulator's state back into output that reproduces it.
+import type { IBuffer, IBufferCell, IBufferLine } from "@xterm/headless";
+import type { CoreBuffer, Emulator } from "./emulator.js";
+
+const CSI = "\x1b[";
+const RESET = `${CSI}0m`;
+const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
+const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
+
+export const moveTo = (row: number, col: number): string => `${CSI}${row + 1};${col + 1}H`;
+
+/** Sets all of a cell's attributes, whatever was set before. */
+function styleOf(cell: IBufferCell): string {
+  if (cell.isAttributeDefault()) return RESET;
+  const flags = [cell.isBold(), cell.isDim(), cell.isItalic(), cell.isUnderline(), cell.isBlink(), 0];
+  flags.push(cell.isInverse(), cell.isInvisible(), cell.isStrikethrough());
+  const codes = flags.map((on, index) => (on ? `;${index + 1}` : "")).join("") + (cell.isOverline() ? ";53" : "");
+  const foreground = cell.isFgDefault() ? "" : colour(30, cell.getFgColor(), cell.isFgRGB());
+  return `${CSI}0${codes}${foreground}${cell.isBgDefault() ? "" : colour(40, cell.getBgColor(), cell.isBgRGB())}m`;
+}
+
+function colour(base: number, value: number, rgb: boolean): string {
+  if (rgb) return `;${base + 8};2;${value >> 16};${(value >> 8) & 0xff};${value & 0xff}`;
+  if (value >= 16) return `;${base + 8};5;${value}`;
+  return `;${value < 8 ? base + value : base + 52 + value}`;
+}
+
+/** Draws a row over a blank one, from its first column. Begins and ends with no attributes set. */
+export function paintRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
+  let text = "";
+  let style = RESET;
+  let blanks = 0;
+  const fill = (): string => (blanks > 0 && style !== RESET ? `${CSI}${blanks}X` : "");
+  const skip = (): void => {
+    if (blanks > 0) text += `${fill()}${CSI}${blanks}C`;
+    blanks = 0;
+  };
+  for (let col = 0; col < cols && line.getCell(col, cell); col += Math.max(1, cell.getWidth())) {
+    const next = styleOf(cell);
+    const chars = col + cell.getWidth() > cols ? "" : cell.getChars();
+    if (chars || next !== style) skip();
+    if (next !== style) text += next;
+    style = next;
+    if (chars) text += cell.getWidth() === 0 ? ` ${chars}` : chars;
+    else blanks++;
+  }
+  return text + fill() + (style === RESET ? "" : RESET);
+}
+
+/** The modes that change what keys, pastes and the mouse send, by their DEC private numbers. */
+export function inputModes({ terminal: { modes }, core }: Emulator): number[] {
+  const numbers = [modes.applicationCursorKeysMode && 1, modes.applicationKeypadMode && 66];
+  numbers.push(modes.sendFocusMode && 1004, modes.bracketedPasteMode && 2004);
+  numbers.push(MOUSE_MODES[modes.mouseTrackingMode], MOUSE_ENCODINGS[core.coreMouseService.activeEncoding]);
+  return numbers.filter((number): number is number => Boolean(number));
+}
+
+/** Brings a new emulator of the same size to this one's state. */
+export function snapshot(emulator: Emulator): string {
+  const { terminal, core } = emulator;
+  const { modes, cols } = terminal;
+  const { active, normal } = terminal.buffer;
+  let text = paintBuffer(normal, core.buffers.normal, cols);
+  if (active.type === "alternate") text += `${CSI}?47h${paintBuffer(active, core.buffers.alt, cols)}`;
+
+  if (modes.originMode) text += `${CSI}?6h`;
+  const row = active.cursorY - (modes.originMode ? core.buffers.active.scrollTop : 0);
+  text += active.cursorX < cols ? moveTo(row, active.cursorX) : pendingWrap(active, row, cols);
+
+  const on = [...inputModes(emulator), modes.reverseWraparoundMode && 45, modes.synchronizedOutputMode && 2026];
+  const off = [!modes.wraparoundMode && 7, core.coreService.isCursorHidden && 25];
+  for (const mode of on) if (mode) text += `${CSI}?${mode}h`;
+  for (const mode of off) if (mode) text += `${CSI}?${mode}l`;
+  if (modes.insertMode) text += `${CSI}4h`;
+
+  const { glevel, _charsets: charsets } = core._charsetService;
+  for (const [index, designator] of [..."()"].entries()) if (charsets[index]?.q === "─") text += `\x1b${designator}0`;
+  return text + (glevel === 1 ? "\x0e" : "") + styleOf(core._inputHandler._curAttrData);
+}
+
+function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
+  const cell = buffer.getNullCell();
+  const lines = Array.from({ length: buffer.length }, (_, row) => buffer.getLine(row) as IBufferLine);
+  let text = "";
+  // Only real wrapping marks a row as the continuation of the one above, which a resize needs to know.
+  for (const [row, line] of lines.entries()) {
+    if (row > 0 && line.isWrapped) text += `${moveTo(row - 1, cols - 1)}xx\b${CSI}X${moveTo(row - 1, cols - 1)}${CSI}X`;
+  }
+  for (const [row, line] of lines.entries()) {
+    const painted = paintRow(line, cell, cols);
+    if (painted) text += moveTo(row, 0) + painted;
+  }
+  const stops = [...Array(cols).keys()].filter((col) => core.tabs[col]);
+  if (stops.some((col, index) => col !== index * 8) || stops.length !== Math.ceil(cols / 8)) {
+    text += `${CSI}3g${stops.map((col) => `${moveTo(0, col)}\x1bH`).join("")}`;
+  }
+  text += `${moveTo(core.savedY, core.savedX)}${styleOf(core.savedCurAttrData)}\x1b7${RESET}`;
+  return `${text}${CSI}${core.scrollTop + 1};${core.scrollBottom + 1}r`;
+}
+
+/** The cursor gets past the last column only by printing there. */
+function pendingWrap(buffer: IBuffer, row: number, cols: number): string {
+  const line = buffer.getLine(buffer.cursorY) as IBufferLine;
+  const col = line.getCell(cols - 2)?.getWidth() === 2 ? cols - 2 : cols - 1;
+  const cell = line.getCell(col) as IBufferCell;
+  return moveTo(row, col) + styleOf(cell) + (cell.getChars() || " ");
+}
