@@ -1,0 +1,33 @@
+import type { Scope } from "../protocol/requests.js";
+
+/** Who is on a connection. */
+export interface Caller {
+  owner: string;
+  /** The owner is a tag that outlives any process, not `pid@host`. */
+  durable: boolean;
+  pid: number;
+}
+
+/** One request, with its deadline and its cancellation. */
+export interface Call {
+  /** The same in every retry. */
+  key: string;
+  retry: boolean;
+  caller: Caller;
+  scope: Scope;
+  timeoutMs: number;
+  /** On the clock of `performance.now()`. */
+  startedAt: number;
+  signal: Cancellation;
+}
+
+/** Like an AbortSignal, which costs more to make than the rest of a quick call. */
+export class Cancellation {
+  aborted = false;
+  onAbort: (() => void) | undefined;
+
+  abort(): void {
+    this.aborted = true;
+    this.onAbort?.();
+  }
+}

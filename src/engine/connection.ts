@@ -1,0 +1,108 @@
+import type { Socket } from "node:net";
+import type { Static, TSchema } from "typebox";
+import { Check, Errors } from "typebox/schema";
+import { callerPid } from "../keeper/system/peer.js";
+import { Channel } from "../protocol/channel.js";
+import { quote, TermcueError } from "../protocol/errors.js";
+import { DEFAULTS, LIMITS } from "../protocol/limits.js";
+import { ENVELOPE, HELLO, type Method, PARAMS, type TerminalRef } from "../protocol/requests.js";
+import { type Call, type Caller, Cancellation } from "./call.js";
+import * as conditions from "./operations/conditions.js";
+import * as lifecycle from "./operations/lifecycle.js";
+import * as looking from "./operations/looking.js";
+import * as turns from "./operations/turns.js";
+import type { Operation, Services } from "./services.js";
+import type { Terminal } from "./terminal/terminal.js";
+
+const OPERATIONS: { [M in Method]: Operation<M> } = { ...lifecycle, ...turns, ...conditions, ...looking };
+
+/** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
+const UNREAD_BYTES = 4 * LIMITS.readBytes;
+
+/** One client: its identity, and its calls that are under way. */
+export class Connection {
+  private caller: Caller | undefined;
+  private readonly calls = new Map<string, Cancellation>();
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly services: Services,
+    private readonly onCall: (change: 1 | -1) => void,
+  ) {
+    new Channel(socket, {
+      handle: (method, params) => this.handle(method, params),
+      onClose: () => {
+        for (const call of this.calls.values()) call.abort();
+      },
+      maxIncomingBytes: LIMITS.requestBytes,
+    });
+  }
+
+  private handle(method: string, message: unknown): unknown {
+    if (this.socket.writableLength > UNREAD_BYTES) return void this.socket.destroy();
+    if (method === "hello" && !this.caller) {
+      this.caller = { ...checked(HELLO, message), pid: callerPid(this.socket) };
+      return undefined;
+    }
+    if (method === "cancel") return this.cancel(String(message));
+    if (!Object.hasOwn(PARAMS, method) || !this.caller) {
+      const cause = this.caller
+        ? `${quote(method)} is not a request that this termcue knows`
+        : "The caller has no valid owner";
+      throw new TermcueError("invalidRequest", `${cause}. Check the call against the library's documentation.`);
+    }
+    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, params } = checked(ENVELOPE, message);
+    const call: Call = {
+      key,
+      scope,
+      timeoutMs,
+      retry,
+      caller: this.caller,
+      startedAt: performance.now(),
+      signal: new Cancellation(),
+    };
+    return this.perform(method as Method, checked(PARAMS[method as Method], params), call);
+  }
+
+  /** Every request passes here, and reaches a terminal only through here. */
+  private async perform(method: Method, params: object, call: Call): Promise<unknown> {
+    const named = "terminal" in params ? (params.terminal as TerminalRef) : undefined;
+    let terminal: Terminal | undefined;
+    this.calls.set(call.key, call.signal);
+    this.onCall(1);
+    try {
+      terminal = named && this.services.registry.find(named, call.scope);
+      if (terminal?.pid === 0) await terminal.started;
+      return await OPERATIONS[method]({ ...params, terminal } as never, { ...this.services, call });
+    } catch (error) {
+      // The first try did it.
+      if (method === "kill" && call.retry && !terminal) return { name: named?.name, detached: [] };
+      throw error;
+    } finally {
+      // An ended terminal's log was opened just for this.
+      if (terminal?.progress.closed) terminal.log.close();
+      this.calls.delete(call.key);
+      this.onCall(-1);
+    }
+  }
+
+  /** A call that was answered just as its caller gave up has delivered nothing. */
+  private cancel(key: string): void {
+    this.calls.get(key)?.abort();
+    const { registry, saver } = this.services;
+    for (const terminal of registry.all()) if (terminal.cursors.undo(key)) saver.noteChanged(terminal);
+  }
+}
+
+/** The message names the field and never its value, which could be a password. */
+function checked<Schema extends TSchema>(schema: Schema, value: unknown): Static<Schema> {
+  if (Check(schema, value)) return value as Static<Schema>;
+  const fault = Errors(schema, value)[1].find(({ keyword }) => keyword !== "boolean");
+  const field =
+    fault?.instancePath
+      .split("/")
+      .slice(-2)
+      .join(".")
+      .replace(/^(launch|condition|input)?\./, "") || "the request";
+  throw new TermcueError("invalidRequest", `Invalid request: ${field} ${fault?.message}. Correct it and call again.`);
+}

@@ -1,0 +1,32 @@
+import { quote, TermcueError } from "../../protocol/errors.js";
+
+type Environment = Record<string, string>;
+
+/** These describe the caller's own terminal, and would mislead a program in another. */
+const OF_CALLERS_TERMINAL =
+  /^(COLUMNS|LINES|TERMCAP|TMUX|TMUX_PANE|STY|TERM_PROGRAM(_VERSION)?|WINDOWID|KITTY_WINDOW_ID|VTE_VERSION)$/;
+
+/** Each of these tools would prefer its own variable, or its settings, to PAGER. */
+const NO_PAGER: Environment = Object.fromEntries(
+  ["", "GIT_", "MAN", "GH_", "SYSTEMD_", "PSQL_", "AWS_", "BAT_"].map((prefix) => [`${prefix}PAGER`, "cat"]),
+);
+
+export function environmentFor(caller: Environment, asked: Environment, cwd: string, oneShot: boolean): Environment {
+  for (const [name, value] of Object.entries(asked)) {
+    if (name === "" || /[=\0]/.test(name) || value.includes("\0")) {
+      throw new TermcueError(
+        "invalidRequest",
+        `The variable ${quote(name)} cannot be set. Leave out NUL, and = in a name.`,
+      );
+    }
+  }
+  const inherited = Object.fromEntries(Object.entries(caller).filter(([name]) => !OF_CALLERS_TERMINAL.test(name)));
+  const hasLocale = caller.LC_ALL || caller.LC_CTYPE || caller.LANG;
+  return {
+    ...inherited,
+    ...(!hasLocale && { LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" }),
+    ...{ TERM: "xterm-256color", COLORTERM: "truecolor", PWD: cwd },
+    ...(oneShot && NO_PAGER),
+    ...asked,
+  };
+}

@@ -1,0 +1,70 @@
+import { randomBytes } from "node:crypto";
+import { basename, resolve } from "node:path";
+import { TermcueError } from "../../protocol/errors.js";
+import type { Launch } from "../../protocol/keeper.js";
+import { DEFAULTS } from "../../protocol/limits.js";
+import type { LaunchRequest } from "../../protocol/requests.js";
+import { shellQuote } from "../../protocol/shell-quote.js";
+import type { StateFolder } from "../../store/folders.js";
+import type { Call } from "../call.js";
+import type { ShellKind } from "../terminal/shell.js";
+import type { About } from "../terminal/state.js";
+import { checkArguments, checkDirectory, checkSize, findProgram, requireProgram } from "./checks.js";
+import { environmentFor } from "./environment.js";
+import { maskText, secretsIn } from "./secrets.js";
+import { shellStart } from "./shell-start.js";
+
+export interface Plan {
+  about: Omit<About, "name" | "space" | "unnamed">;
+  launch: Launch;
+}
+
+const randomWord = (): string => randomBytes(8).readBigUInt64BE().toString(36).padStart(8, "0").slice(-8);
+
+/** Checks a request to start a program, and works out exactly what the keeper should run. */
+export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call, folder: StateFolder): Plan {
+  const { command, argv, pipe = false, umask } = request;
+  const size = checkSize({ cols: request.cols ?? DEFAULTS.cols, rows: request.rows ?? DEFAULTS.rows });
+  const cwd = resolve(call.scope.cwd, request.cwd ?? "");
+  checkDirectory(cwd);
+  let env = environmentFor(request.callerEnv, request.env ?? {}, cwd, oneShot);
+  const secrets = request.mask === false ? [] : secretsIn(env);
+  if (!argv && !command?.trim() && (oneShot || pipe || command !== undefined)) {
+    throw new TermcueError("invalidRequest", "The command is empty. Give one, or open a shell by leaving it out.");
+  }
+
+  const named = argv?.[0] ?? request.shell;
+  const file = named === undefined ? defaultShell(env.PATH, cwd) : requireProgram(named, env.PATH, cwd);
+  let args = argv?.slice(1) ?? (command === undefined ? ["-i"] : commandArguments(file, command));
+  const kind = !argv && command === undefined ? shellKind(file) : undefined;
+  const shell = kind && { kind, nonce: randomWord() };
+  if (shell) ({ args, env } = shellStart(shell.kind, shell.nonce, env, folder));
+  checkArguments([...args, ...Object.values(env)]);
+
+  const id = randomWord();
+  const { owner, durable } = call.caller;
+  return {
+    about: {
+      ...{ id, command: maskText(commandOf(request) ?? basename(file), secrets), cwd, size, pipe, shell },
+      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key },
+    },
+    launch: { id, file, args, env, cwd, umask, secrets, size: pipe ? undefined : size },
+  };
+}
+
+export function commandOf({ command, argv }: LaunchRequest): string | undefined {
+  return argv?.map(shellQuote).join(" ") ?? command;
+}
+
+function defaultShell(path: string | undefined, cwd: string): string {
+  return findProgram("bash", path, cwd) ?? findProgram("bash", undefined, cwd) ?? "/bin/sh";
+}
+
+function shellKind(file: string): ShellKind | undefined {
+  return /^(bash|zsh|fish)\b/.exec(basename(file))?.[1] as ShellKind | undefined;
+}
+
+/** A command that starts with a dash or a plus would be taken for options. Under sshd, bash would read ~/.bashrc. */
+function commandArguments(shell: string, command: string): string[] {
+  return [...(shellKind(shell) === "bash" ? ["--norc"] : []), "-c", command.replace(/^[-+]/, " $&")];
+}

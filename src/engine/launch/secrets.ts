@@ -1,0 +1,34 @@
+// Picks the values in an environment that output should not show.
+
+const SECRET_NAME =
+  /TOKEN(?!IZ|S)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|KEYS|PASS|PAT|AUTH|AUTHORIZATION|COOKIE)(_|$)|._PWD$/i;
+/** These say where a secret is or how it is used, and are none themselves. */
+const ABOUT_A_SECRET =
+  /_(FILE|PATH|DIR|SOCK|SOCKET|URL|URI|HOST|ENDPOINT|NAME|USER|USERNAME|TYPE|MODE|METHOD|HELPER|PROVIDER|COMMAND)$|PUBLIC|^GIT_CONFIG_KEY_/i;
+const URL_PASSWORD = /^[a-z][\w+.-]*:\/\/[^\s/:@]*:([^\s/]+)@/i;
+
+/** Anything shorter turns up in ordinary output by chance. */
+const MIN_LENGTH = 8;
+/** Stand-ins and settings, whose masking would hide ordinary words and protect nothing. */
+const EVERYDAY = new Set(
+  [
+    "password postgres postgresql changeme localhost development production staging testing disabled enabled",
+    "required optional undefined placeholder example default database username rabbitmq keychain anonymous",
+  ].flatMap((words) => words.split(" ")),
+);
+const PATH = /^(~|\.{1,2})?\/(([a-z_.][\w.@-]*|Users|Library)\/[\w./@ -]*|[a-z_.-]+)$/;
+
+export function secretsIn(env: Record<string, string>): string[] {
+  const values = Object.entries(env).flatMap(([name, value]) => {
+    if (SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name)) return value.split(/[\r\n]+/).map((line) => line.trim());
+    return URL_PASSWORD.exec(value)?.[1] ?? [];
+  });
+  // A key of several lines is masked line by line, since the terminal changes its line ends.
+  const isEveryday = (value: string): boolean =>
+    EVERYDAY.has(value.toLowerCase()) || value === env.USER || PATH.test(value) || /^-----.*-----$/.test(value);
+  return [...new Set(values.filter((value) => value.length >= MIN_LENGTH && !isEveryday(value)))];
+}
+
+export function maskText(text: string, secrets: string[]): string {
+  return secrets.reduce((masked, secret) => masked.replaceAll(secret, "*".repeat(secret.length)), text);
+}

@@ -1,0 +1,65 @@
+// The waits that give a plain result, and fail if the program ends or time runs out first.
+import { quote, TermcueError } from "../../protocol/errors.js";
+import type { Condition, Pattern } from "../../protocol/requests.js";
+import { textOf } from "../../screen/view.js";
+import type { Call } from "../call.js";
+import type { Operation } from "../services.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { awaitOutcome, checkCondition } from "../waits/outcome.js";
+import { PatternWatch } from "../waits/pattern-watch.js";
+import { Wait } from "../waits/wait.js";
+
+const screenOf = ({ display }: Terminal): string => textOf(display.screen.current());
+const describe = ({ source, flags }: Pattern): string =>
+  flags === undefined ? quote(source) : `/${quote(source).slice(1, -1)}/`;
+
+export const expect: Operation<"expect"> = async ({ terminal, patterns }, { call }) => {
+  const wait = new Wait(terminal, call);
+  const watch = new PatternWatch(wait, patterns, terminal.lastInput?.end.offset ?? 0, true);
+  const found = await wait.until(() => watch.check() ?? (terminal.ended && !watch.behind ? null : undefined));
+  if (!found) throw unmet(terminal, call, patterns.map(describe).join(" or "));
+  return { ...found, screen: screenOf(terminal) };
+};
+
+export const waitFor: Operation<"waitFor"> = async ({ terminal, condition }, { call, keeper }) => {
+  const { cue } = await awaitOutcome(new Wait(terminal, call), keeper, {
+    condition: checkCondition(condition),
+    from: 0,
+    patient: true,
+  });
+  const endCounts = condition.exit || condition.quietMs !== undefined;
+  if (cue === "timeout" || (cue === "exit" && !endCounts)) throw unmet(terminal, call, awaited(condition));
+  const exitCode = terminal.progress.exit?.exitCode ?? null;
+  if (condition.exit && exitCode === null) {
+    const message = `The keeper of ${quote(terminal.about.name)} died, so its exit status is unknown. Check its log.`;
+    throw new TermcueError("exitStatusUnknown", message, screenOf(terminal));
+  }
+  return { screen: screenOf(terminal), exitCode };
+};
+
+function awaited({ port, url, quietMs }: Condition): string {
+  if (quietMs !== undefined) return `${quietMs} ms of quiet`;
+  if (url !== undefined) return `an answer from ${quote(url)}`;
+  return port === undefined ? "its exit" : `port ${port}`;
+}
+
+function unmet(terminal: Terminal, call: Call, what: string): TermcueError {
+  const { exit } = terminal.progress;
+  const name = quote(terminal.about.name);
+  const screen = screenOf(terminal);
+  const shown = `Its screen:\n${screen}`;
+  if (exit) {
+    const status = exit.signal ?? (exit.exitCode === null ? "status unknown" : `exit code ${exit.exitCode}`);
+    return new TermcueError(
+      "processFinished",
+      `${name} exited (${status}) during the wait for ${what}. ${shown}`,
+      screen,
+    );
+  }
+  const next = "It is still running: wait again, or kill it.";
+  return new TermcueError(
+    "timeout",
+    `Timed out after ${call.timeoutMs} ms waiting on ${name} for ${what}. ${next} ${shown}`,
+    screen,
+  );
+}

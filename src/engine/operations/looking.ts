@@ -1,0 +1,37 @@
+// Reading a terminal's screen and log.
+import { DEFAULTS, LIMITS } from "../../protocol/limits.js";
+import { countLines } from "../../screen/transcript.js";
+import { viewOf } from "../../screen/view.js";
+import { searchLog } from "../log-search.js";
+import type { Operation } from "../services.js";
+import { charBudget, excerpt } from "../terminal/excerpt.js";
+import { Wait } from "../waits/wait.js";
+
+export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
+  const wait = new Wait(terminal, call);
+  await wait.until(() => !wait.midFrame || undefined);
+  return { ...viewOf(terminal.display.screen.current()), revision: terminal.progress.revision };
+};
+
+/** With `maxTokens` it gives the head and tail of all that is new; without, all of it, a page at a time. */
+export const read: Operation<"read"> = ({ terminal, maxTokens }, { call, saver }) => {
+  const { log, cursors, progress, end } = terminal;
+  const { at } = cursors.readPlace(call.key);
+  let to = end;
+  if (maxTokens === undefined && end.offset - at.offset > LIMITS.readBytes) {
+    const page = log.pageEnd(at.offset, LIMITS.readBytes);
+    to = page < end.offset ? { offset: page, line: at.line + countLines(log.read(at.offset, page)) } : end;
+  }
+  const text =
+    maxTokens === undefined
+      ? { output: log.read(at.offset, to.offset).toString() }
+      : excerpt(log, at, to, [], maxTokens);
+  cursors.moveRead(call.key, progress.seq, to);
+  saver.noteChanged(terminal);
+  return { ...text, log: log.path, more: to.offset < end.offset };
+};
+
+export const search: Operation<"search"> = async ({ terminal, maxTokens = DEFAULTS.maxTokens, ...query }, { call }) => {
+  const { path } = terminal.log;
+  return { ...(await searchLog(path, query, charBudget(maxTokens), call.signal)), log: path };
+};

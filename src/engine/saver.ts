@@ -1,0 +1,91 @@
+import { MiB } from "../protocol/limits.js";
+import { LOG_BYTES } from "../store/log-file.js";
+import type { KeeperLink } from "./keeper-link.js";
+import type { Records } from "./records.js";
+import type { Terminal } from "./terminal/terminal.js";
+
+/** Bounds what a new engine has to replay, and what the keeper holds for it. A checkpoint takes about a millisecond. */
+const CHECKPOINT_BYTES = 4 * MiB;
+const CHECKPOINT_MS = 2000;
+
+/** Hands terminals' state to the keeper, against the engine's death, and to the disk, against the keeper's. */
+export class Saver {
+  /** The terminals that the keeper holds, with the output that each has had since its checkpoint. */
+  private readonly held = new Map<Terminal, number>();
+  private readonly changed = new Map<Terminal, NodeJS.Timeout>();
+
+  constructor(
+    private readonly keeper: KeeperLink,
+    private readonly records: Records,
+  ) {}
+
+  hold(terminal: Terminal): void {
+    this.held.set(terminal, 0);
+  }
+
+  /** Call it when a cursor has moved, before answering. */
+  noteChanged(terminal: Terminal): void {
+    if (this.held.has(terminal)) {
+      this.keeper.tell("note", { id: terminal.id, note: terminal.note });
+      this.saveSoon(terminal);
+    } else if (!terminal.removed) this.record(terminal);
+  }
+
+  eventApplied(terminal: Terminal, bytes: number): void {
+    const unsaved = (this.held.get(terminal) ?? 0) + bytes;
+    this.held.set(terminal, unsaved);
+    if (terminal.log.fileBytes > LOG_BYTES) this.trim(terminal);
+    else if (unsaved > CHECKPOINT_BYTES) this.checkpoint(terminal);
+    // An exit status should reach the disk at once, but the reply that carries it goes first.
+    if (terminal.ended && bytes === 0) setImmediate(() => this.save(terminal));
+    this.saveSoon(terminal);
+  }
+
+  trim(terminal: Terminal, keepBytes?: number): void {
+    terminal.log.trim(keepBytes, () => this.checkpoint(terminal));
+  }
+
+  forget(terminal: Terminal): void {
+    clearTimeout(this.changed.get(terminal));
+    this.changed.delete(terminal);
+    this.records.remove(terminal.id);
+    if (this.held.delete(terminal)) this.keeper.tell("forget", { id: terminal.id });
+  }
+
+  saveAll(): void {
+    for (const terminal of this.changed.keys()) this.record(terminal);
+  }
+
+  saveSoon(terminal: Terminal): void {
+    if (!this.changed.has(terminal))
+      this.changed.set(
+        terminal,
+        setTimeout(() => this.save(terminal), CHECKPOINT_MS),
+      );
+  }
+
+  private save(terminal: Terminal): void {
+    clearTimeout(this.changed.get(terminal));
+    if (!this.changed.delete(terminal)) return;
+    if (terminal.progress.closed) terminal.display.screen.rest();
+    this.checkpoint(terminal);
+    this.record(terminal);
+    terminal.log.close();
+  }
+
+  private checkpoint(terminal: Terminal): void {
+    const { id, note, progress } = terminal;
+    // A redraw may have moved cursors, and the event that says so is about to be dropped.
+    this.keeper.tell("note", { id, note });
+    this.keeper.tell("checkpoint", { id, seq: progress.seq }, Buffer.from(JSON.stringify(terminal.checkpoint)));
+    this.held.set(terminal, 0);
+  }
+
+  private record(terminal: Terminal): void {
+    try {
+      this.records.write(terminal);
+    } catch {
+      // On a full disk the previous record stands, and the keeper still holds the rest.
+    }
+  }
+}

@@ -1,0 +1,78 @@
+// Finds the echo of one input in the plain log.
+
+export type Range = [from: number, to: number];
+
+export interface Typed {
+  /** The offset of the line that the cursor was on. */
+  from: number;
+  /** The text before the cursor. */
+  prompt: string;
+  /** The program was waiting, so that text was a prompt and not a part of its output. */
+  asked: boolean;
+  /** The terminal echoed the input, and not a line editor in the program. */
+  byTerminal: boolean;
+  pasted: boolean;
+  lines: string[];
+}
+
+/** Line editors indent, wrap and pad as they like. */
+const squash = (text: string): string => text.replace(/\s+/g, "");
+
+/** `text` is the log from `typed.from` on. A line counts as echo only if it holds nothing else that the program said. */
+export function findEcho(typed: Typed, text: string): Range[] {
+  const ranges: Range[] = [];
+  let start = typed.from;
+  let matched = 0;
+  for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
+    const wanted = typed.lines[matched];
+    if (wanted === undefined) break;
+    const end = start + Buffer.byteLength(line);
+    const range = matched === 0 ? matchFirst(typed, line, [start, end]) : matchLater(typed, wanted, line, [start, end]);
+    if (range) {
+      ranges.push(range);
+      matched++;
+    } else if (matched === 0 && !typed.byTerminal && !squash(typed.prompt)) break;
+    start = end;
+  }
+  return ranges;
+}
+
+function matchFirst(
+  { from, prompt, asked, byTerminal, lines }: Typed,
+  line: string,
+  [start, end]: Range,
+): Range | undefined {
+  const wanted = lines[0] ?? "";
+  const [shown, whole] = [squash(line), squash(prompt + wanted)];
+  const finished = line.endsWith("\n");
+  const beingTyped = !finished && whole.startsWith(shown) && shown.startsWith(squash(prompt));
+  const withSuggestion = !finished && !byTerminal && squash(prompt) !== "" && wanted !== "" && shown.startsWith(whole);
+  const afterPrompt = start + Buffer.byteLength(prompt);
+  if ((shown === whole || beingTyped || withSuggestion) && (start === from || wanted !== "")) {
+    if (asked || !squash(prompt)) return [start, end];
+    return line.startsWith(prompt) ? [afterPrompt, finished ? end - 1 : end] : undefined;
+  }
+  if (!byTerminal || start !== from || !line.startsWith(prompt + wanted)) return undefined;
+  return [asked ? start : afterPrompt, afterPrompt + Buffer.byteLength(wanted)];
+}
+
+function matchLater(typed: Typed, wanted: string, line: string, range: Range): Range | undefined {
+  const [shown, rest, prompt] = [squash(line), squash(wanted), squash(typed.prompt)];
+  if (!line.endsWith("\n")) {
+    const lead = /^\S*\s/.exec(line)?.[0] ?? "";
+    const partly = (text: string): boolean => text !== "" && rest.startsWith(text);
+    return partly(shown) || (isPrompt(squash(lead), prompt) && partly(squash(line.slice(lead.length))))
+      ? range
+      : undefined;
+  }
+  if (!shown.endsWith(rest)) return undefined;
+  const lead = shown.slice(0, shown.length - rest.length);
+  return (lead ? isPrompt(lead, prompt) : typed.byTerminal || typed.pasted || !prompt) ? range : undefined;
+}
+
+/** The first prompt again, perhaps with another number or last sign; or the signs of a continuation prompt. */
+function isPrompt(lead: string, first: string): boolean {
+  const letters = (text: string): string => text.replace(/\P{L}/gu, "");
+  if (!first || !/[^\p{L}\p{N}]$/u.test(lead)) return false;
+  return /^[^\p{L}\p{N}]{1,8}$/u.test(lead) || (letters(lead) !== "" && letters(lead) === letters(first));
+}

@@ -1,0 +1,52 @@
+import { CHARS_PER_TOKEN, KiB, LIMITS } from "../../protocol/limits.js";
+import type { Reply } from "../../protocol/types.js";
+import { countLines, type Position } from "../../screen/transcript.js";
+import type { LogFile } from "../../store/log-file.js";
+import { visibleText } from "./echo.js";
+import type { Range } from "./echo-match.js";
+
+/** The end of a command's output says more than its start. */
+const HEAD_SHARE = 0.4;
+const MARK_CHARS = 72;
+
+export type Excerpt = Pick<Reply, "output" | "omitted">;
+
+export function charBudget(maxTokens: number): number {
+  return Math.min(maxTokens * CHARS_PER_TOKEN, LIMITS.readBytes);
+}
+
+/** The log between two places, cut in the middle to fit. Only what is shown is read, however much lies between. */
+export function excerpt(log: LogFile, from: Position, to: Position, hidden: Range[], maxTokens: number): Excerpt {
+  const budget = charBudget(maxTokens);
+  const hiddenBytes = hidden.reduce((sum, [start, end]) => sum + end - start, 0);
+  // No character takes more than three bytes for each of its units.
+  const window = 3 * budget + hiddenBytes + KiB;
+  const whole = to.offset - from.offset <= 2 * window;
+  const start = visibleText(log, from.offset, whole ? to.offset : from.offset + window, hidden);
+  if (whole && start.length <= budget + (start.endsWith("\n") ? 1 : 0)) return { output: start };
+
+  const room = Math.max(0, budget - MARK_CHARS);
+  const head = headOf(start, Math.floor(room * HEAD_SHARE));
+  const tail = tailOf(whole ? start : visibleText(log, to.offset - window, to.offset, hidden), room - head.length);
+  const shown = Buffer.from(head + tail);
+  const hiddenLines = hidden.reduce((sum, [first, end]) => sum + countLines(log.read(first, end)), 0);
+  const omitted = {
+    lines: Math.max(0, to.line - from.line - hiddenLines - countLines(shown)),
+    bytes: to.offset - from.offset - hiddenBytes - shown.length,
+  };
+  const mark = `[… ${omitted.lines} lines (${omitted.bytes} bytes) omitted; see the log …]\n`;
+  return { output: head + (head === "" || head.endsWith("\n") ? "" : "\n") + mark + tail, omitted };
+}
+
+/** Cuts at a line end if one is near, and never inside a character. */
+function headOf(text: string, length: number): string {
+  const head = text.slice(0, length);
+  const lineEnd = head.lastIndexOf("\n") + 1;
+  return lineEnd > length / 2 ? head.slice(0, lineEnd) : head.replace(/[\ud800-\udbff]$/, "");
+}
+
+function tailOf(text: string, length: number): string {
+  const tail = text.slice(text.length - length);
+  const lineStart = tail.indexOf("\n") + 1;
+  return lineStart > 0 && lineStart < length / 2 ? tail.slice(lineStart) : tail.replace(/^[\udc00-\udfff]/, "");
+}

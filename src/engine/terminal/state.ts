@@ -1,0 +1,77 @@
+// What outlives an engine. The keeper holds it for a successor, and a record on disk holds it for a later keeper.
+import type { Exit, Size } from "../../protocol/keeper.js";
+import type { ProcessName } from "../../protocol/types.js";
+import type { DisplayState } from "../../screen/display.js";
+import type { Position } from "../../screen/transcript.js";
+import type { LogFileState } from "../../store/log-file.js";
+import type { CursorsState } from "./cursors.js";
+import type { EchoState } from "./echo.js";
+import type { ShellKind, ShellState } from "./shell.js";
+
+/** Of notes, checkpoints and records alike. A change that an older file would not satisfy needs a migration. */
+export const STATE_VERSION = 1;
+
+/** Fixed when the terminal opens. */
+export interface About {
+  id: string;
+  name: string;
+  space: string;
+  /** Its name was made up for it. */
+  unnamed: boolean;
+  command: string;
+  cwd: string;
+  owner: string;
+  durable: boolean;
+  createdAt: number;
+  /** The key of the call that opened it. */
+  createdBy: string;
+  size: Size;
+  pipe: boolean;
+  shell?: { kind: ShellKind; nonce: string };
+}
+
+/** What callers change. Saved before any answer that depends on it. */
+export interface Note {
+  version: number;
+  about: About;
+  cursors?: CursorsState;
+}
+
+/** The plain facts that the program's events add up to. */
+export interface Progress {
+  seq: number;
+  revision: number;
+  lastOutputAt: number;
+  masked: number;
+  rawLogFailed: boolean;
+  rawBytes: number;
+  inputs: number;
+  /** The keys of the last calls that typed, so that a retry does not type again. */
+  inputKeys: string[];
+  exit?: Exit;
+  leftovers?: ProcessName[];
+  closed: boolean;
+}
+
+export interface LastInput {
+  /** What the program writes from here on is new. */
+  end: Position;
+  line: number;
+  /** The prompt that it answered, if it answered one. */
+  prompt?: string;
+  /** It was one line and Enter. */
+  oneLine: boolean;
+  endsInEscape: boolean;
+  entered: boolean;
+  jumps: number;
+}
+
+/** What the program's events up to `progress.seq` add up to. */
+export interface Checkpoint {
+  progress: Progress;
+  display: DisplayState;
+  log: LogFileState;
+  echo: EchoState;
+  shell?: ShellState;
+  lastInput?: LastInput;
+}

@@ -1,0 +1,178 @@
+import type { StampedEvent } from "../../protocol/keeper.js";
+import type { Evidence, TerminalInfo } from "../../protocol/types.js";
+import { Display } from "../../screen/display.js";
+import type { Change, Position } from "../../screen/transcript.js";
+import type { StateFolder } from "../../store/folders.js";
+import { LogFile } from "../../store/log-file.js";
+import { Cursors, type Question } from "./cursors.js";
+import { Echo } from "./echo.js";
+import { Shell } from "./shell.js";
+import { type About, type Checkpoint, type LastInput, type Note, type Progress, STATE_VERSION } from "./state.js";
+
+const RETRYABLE_INPUTS = 64;
+const PASTE_MARKS = /\x1b\[20[01]~/g;
+
+/** Goes to the keeper with an input and comes back with its event, so that a replay sees it too. */
+export interface InputTag {
+  key: string;
+  asked: boolean;
+}
+
+/** A program that waits for input, as of event `seq`. */
+export interface Sighting {
+  cue: "input" | "secret" | "done";
+  evidence: Evidence;
+  question: Question;
+  seq: number;
+}
+
+/** What one program's events mean: its screen, its plain log, and where its shell and its callers are. */
+export class Terminal {
+  readonly about: About;
+  readonly cursors: Cursors;
+  readonly progress: Progress;
+  readonly display: Display;
+  readonly log: LogFile;
+  readonly echo: Echo;
+  readonly shell: Shell | undefined;
+  lastInput: LastInput | undefined;
+  sighting: Sighting | undefined;
+  /** When each port that it listens on was first seen. */
+  ports = new Map<number, number>();
+  /** When it last wrote or was typed into, on the clock of `performance.now()`. */
+  activeAt = performance.now();
+  /** When the synchronized frame that is open began. */
+  frameOpenedAt: number | undefined;
+  /** Counts what was sent to the program. Facts from before the last of it are stale. */
+  sent = 0;
+  /** Inputs on their way to the keeper. */
+  typing = 0;
+  /** It was killed or replaced, and only waits that were under way still hold it. */
+  removed = false;
+  /** Resolves once the program has started. */
+  started: Promise<unknown> = Promise.resolve();
+  /** Waits, each told of every event, and of the place from which it redrew the log. */
+  readonly watchers = new Set<(rewritten?: Position) => void>();
+
+  constructor(
+    note: Note,
+    saved: Checkpoint | undefined,
+    public pid: number,
+    private readonly folder: StateFolder,
+  ) {
+    const { about } = note;
+    this.about = about;
+    this.cursors = new Cursors(note.cursors);
+    this.progress = saved?.progress ?? {
+      ...{ seq: 0, revision: 0, lastOutputAt: about.createdAt, masked: 0, rawLogFailed: false, rawBytes: 0 },
+      ...{ inputs: 0, inputKeys: [], closed: false },
+    };
+    this.log = new LogFile(folder.logFile(about.id, "plain"), saved?.log);
+    this.echo = new Echo(this.log, saved?.echo);
+    const shellState = saved?.shell ?? { prompts: 0, phase: "starting", exitCode: 0, cwd: about.cwd };
+    this.shell = about.shell && new Shell(about.shell.kind, about.shell.nonce, shellState);
+    const mark = (text: string): void => this.shell?.onMark(text, this.display, this.echo);
+    this.display = new Display(saved?.display ?? { screen: { size: about.size, snapshot: "" } }, about.pipe, mark);
+    this.lastInput = saved?.lastInput;
+  }
+
+  get id(): string {
+    return this.about.id;
+  }
+
+  get ended(): boolean {
+    return this.progress.exit !== undefined;
+  }
+
+  get end(): Position {
+    return this.display.transcript.end;
+  }
+
+  get quietMs(): number {
+    return performance.now() - this.activeAt;
+  }
+
+  get note(): Note {
+    return { version: STATE_VERSION, about: this.about, cursors: this.cursors.state };
+  }
+
+  get checkpoint(): Checkpoint {
+    const { progress, display, log, echo, shell, lastInput } = this;
+    return { progress, display: display.state, log: log.state, echo: echo.state, shell: shell?.state, lastInput };
+  }
+
+  get info(): TerminalInfo {
+    const { id, name, command, cwd, createdAt, owner, space } = this.about;
+    const { exit, lastOutputAt } = this.progress;
+    return {
+      ...{ name, paneId: id, pid: this.pid, command, cwd, status: exit ? "exited" : "running" },
+      ...{ exitCode: exit?.exitCode ?? null, signal: exit?.signal ?? null, ...this.display.screen.size },
+      ...{ createdAt, lastOutputAt, owner, space, logs: { plain: this.log.path, raw: this.folder.logFile(id, "raw") } },
+    };
+  }
+
+  /** Returns the terminal's answers to any queries in the event. */
+  apply(event: StampedEvent, body: Buffer): string {
+    const { progress, display } = this;
+    let change: Change | undefined;
+    progress.seq = event.seq;
+    if (event.kind !== "input" && event.kind !== "closed") progress.revision++;
+    if (event.kind !== "closed") this.activeAt = performance.now();
+    switch (event.kind) {
+      case "output":
+        progress.lastOutputAt = event.at;
+        progress.masked += event.masked;
+        progress.rawLogFailed = event.logFailed;
+        progress.rawBytes += body.length;
+        change = display.write(body);
+        this.frameOpenedAt = display.screen.modes.frameOpen ? (this.frameOpenedAt ?? this.activeAt) : undefined;
+        break;
+      case "input":
+        this.onInput(event.tag as InputTag, body.toString(), event.echo);
+        break;
+      case "resize":
+        display.resize(event.size);
+        break;
+      case "exit":
+        progress.exit = event.exit;
+        progress.leftovers = event.leftovers;
+        change = display.finish();
+        break;
+      case "closed":
+        progress.closed = true;
+        break;
+    }
+    if (change && (change.data.length > 0 || change.rewritten)) this.log.write(change.offset, change.data);
+    if (change?.rewritten) this.rewind(change.rewritten);
+    for (const watcher of this.watchers) watcher(change?.rewritten);
+    return display.screen.takeAnswers();
+  }
+
+  private rewind(to: Position): void {
+    this.cursors.rewind(to, this.progress.seq);
+    if (this.lastInput && this.lastInput.end.offset > to.offset) this.lastInput.end = to;
+  }
+
+  private onInput({ key, asked }: InputTag, typed: string, byTerminal: boolean): void {
+    const { progress, display } = this;
+    const { offset: from, line } = display.transcript.cursorLineStart;
+    const prompt = display.transcript.beforeCursor();
+    const text = typed.replace(PASTE_MARKS, "");
+    const lines = text.replace(/[\r\n]$/, "").split(/[\r\n]/);
+    const entered = /[\r\n]$/.test(text);
+    progress.inputs++;
+    progress.inputKeys = [...progress.inputKeys.slice(1 - RETRYABLE_INPUTS), key];
+    this.lastInput = {
+      ...{ end: this.end, line, prompt: asked ? prompt : undefined, entered },
+      ...{
+        oneLine: entered && lines.length === 1,
+        endsInEscape: text.endsWith("\x1b"),
+        jumps: display.controls.state.jumps,
+      },
+    };
+    this.shell?.onInput(text, from);
+    const hasKeys = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/.test(text);
+    if (!display.alternate && !hasKeys)
+      this.echo.add({ from, prompt, asked, byTerminal, pasted: text !== typed, lines });
+  }
+}

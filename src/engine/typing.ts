@@ -1,0 +1,74 @@
+// Turns text, keys and commands into the writes that make a program take them as meant.
+import { TermcueError } from "../protocol/errors.js";
+import type { InputPart } from "../protocol/keeper.js";
+import { LIMITS, MiB } from "../protocol/limits.js";
+import type { Input } from "../protocol/requests.js";
+import { encodeKey } from "../screen/keys.js";
+import type { Sighting, Terminal } from "./terminal/terminal.js";
+import { ESCAPE_MS } from "./waits/judge.js";
+
+/**
+ * Some programs that never stop listening take keys within about 120 ms of a burst for part of a paste, and Enter then
+ * for a line break. Those that do also ask for bracketed paste.
+ */
+const BURST_MS = 130;
+
+const ENTER: InputPart = { text: "\r" };
+const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/;
+/** A REPL runs an indented block only when an empty line ends it. */
+const INDENTED_END = /\n[ \t]+\S.*$/;
+const paste = (text: string): InputPart => ({ text: `\x1b[200~${text.replaceAll("\n", "\r")}\x1b[201~` });
+const unixLines = (text: string): string => text.replaceAll("\r\n", "\n");
+
+/** Call it before waiting for the program, so that bad input fails at once. */
+export function checkInput({ text = "", keys = [] }: Input): void {
+  for (const key of keys) encodeKey(key, false);
+  if (Buffer.byteLength(text) > LIMITS.inputBytes) {
+    throw new TermcueError("resourceLimit", `The input is over ${LIMITS.inputBytes / MiB} MiB. Put it in a file.`);
+  }
+}
+
+/** With `asKeys`, lines are pasted only where typing them would let a REPL add indents of its own. */
+export function partsOf(
+  { text = "", keys = [], enter = false }: Input,
+  terminal: Terminal,
+  asKeys: boolean,
+  at?: Sighting,
+): InputPart[] {
+  const { bracketedPaste, applicationCursor } = terminal.display.screen.modes;
+  const all = unixLines(text);
+  // A last line end is the Enter.
+  const body = all.replace(/[\r\n]$/, "");
+  const wantsPaste = asKeys ? /\n[ \t]/.test(body) && !terminal.display.alternate : body.includes("\n");
+  const parts: InputPart[] = [];
+  if (bracketedPaste && wantsPaste && !CONTROLS.test(body)) {
+    const endsBlock =
+      (enter || body !== all) && INDENTED_END.test(body) && !terminal.display.alternate && !terminal.shell;
+    parts.push(paste(endsBlock ? `${body}\n` : body));
+  } else if (body) parts.push({ text: (enter && INDENTED_END.test(body) ? all : body).replaceAll("\n", "\r") });
+  const burst = bracketedPaste && at?.evidence === "screen" && body.length > 2;
+  if (enter || body !== all) parts.push(burst ? { ...ENTER, gapMs: BURST_MS } : ENTER);
+  parts.push(...keys.map((key) => ({ text: encodeKey(key, applicationCursor) })));
+
+  // After Escape, a quick key would be taken for Alt and that key. A program that is certainly reading has decided.
+  const afterEscape = terminal.lastInput?.endsInEscape && at?.evidence !== "kernel";
+  return parts.map((part, index) => {
+    const apart = index === 0 ? afterEscape && !at : parts[index - 1]?.text.endsWith("\x1b");
+    return apart ? { ...part, gapMs: ESCAPE_MS } : part;
+  });
+}
+
+/** Gives a shell's line editor a command so that it neither completes at a tab nor runs a line before the last. */
+export function commandParts(command: string, { shell, display }: Terminal): InputPart[] {
+  const text = unixLines(command).replace(/\n+$/, "");
+  if (CONTROLS.test(text) || text.includes("\r") || text.trim() === "") {
+    const message = "The command is empty or holds control characters. Write those as escapes, or press keys instead.";
+    throw new TermcueError("invalidRequest", message);
+  }
+  // Keys go in one at a time, and a paste at once.
+  const canPaste = shell?.kind !== "bash" || display.screen.modes.bracketedPaste;
+  if (canPaste && (shell?.kind !== "bash" || /[\t\n]/.test(text) || text.length > 200)) return [paste(text), ENTER];
+  if (!/[\t\n]/.test(text)) return [{ text: `${text}\r` }];
+  const escaped = text.replace(/[\\']/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+  return [{ text: `eval $' ${escaped}'\r` }];
+}

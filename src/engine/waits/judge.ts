@@ -1,0 +1,88 @@
+// Decides from the keeper's facts and the screen whether a program waits for input. docs/cues.md gives the reasoning.
+import type { Facts } from "../../protocol/keeper.js";
+import type { Evidence } from "../../protocol/types.js";
+import type { Sighting, Terminal } from "../terminal/terminal.js";
+
+/** Spinners pause for up to about 120 ms between frames. */
+const GUESS_QUIET_MS = 150;
+/** For text like "Compiling..." or "42%", which is seldom a question. */
+const DOUBTFUL_QUIET_MS = 1000;
+/** Programs wait up to half a second to tell the Escape key from the start of a sequence. */
+export const ESCAPE_MS = 600;
+/** A wait on the terminal that gives up sooner than this may be a look at the keyboard between two steps of work. */
+const SHORT_WAIT_MS = 1000;
+
+const SECRET_WORDS = /\b(pass(word|phrase|code)|PIN|secret|token|API key)\b/i;
+/** A question about a secret, as opposed to one that asks for it. */
+const YES_OR_NO = /\by(es)?\/n(o)?\b/i;
+
+export interface Verdict {
+  cue: Sighting["cue"];
+  evidence: Evidence;
+  /** It holds only once the program has been quiet this long. */
+  quietMs: number;
+}
+
+export function judge(facts: Facts, terminal: Terminal): Verdict | undefined {
+  if (facts.pending) return undefined;
+  const verdict = shellVerdict(facts, terminal) ?? readerVerdict(facts, terminal);
+  if (verdict?.cue !== "input" || verdict.evidence === "shell") return verdict;
+  if (facts.canonical && !facts.echo) return { ...verdict, cue: "secret" };
+  return !facts.echo && asksForSecret(terminal) ? { ...verdict, cue: "secret", evidence: "screen" } : verdict;
+}
+
+function shellVerdict(
+  { reading, rootInForeground, canonical }: Facts,
+  { shell, display }: Terminal,
+): Verdict | undefined {
+  if (!shell?.isFree(display.beforeCursor) || !rootInForeground || reading === "no") return undefined;
+  const { phase, prompts, prompt } = shell.state;
+  const untouched = phase === "untouched";
+  const drawn = reading === "alone" || (untouched && !canonical && display.beforeCursor === prompt);
+  return { cue: untouched && prompts > 1 ? "done" : "input", evidence: "shell", quietMs: drawn ? 0 : GUESS_QUIET_MS };
+}
+
+function readerVerdict(facts: Facts, terminal: Terminal): Verdict | undefined {
+  const { reading, canonical, polling, timeoutMs = Number.POSITIVE_INFINITY } = facts;
+  if (reading === "alone" && timeoutMs > SHORT_WAIT_MS) return { cue: "input", evidence: "kernel", quietMs: 0 };
+  // In raw mode a program may get its keys from elsewhere, as tmux's client does, or look for them between sleeps.
+  if (reading === "no" && (canonical || !(polling || terminal.display.alternate))) return undefined;
+  const looksMs = quietToAsk(facts, terminal);
+  if (looksMs === undefined && reading !== "alone") return undefined;
+  const quietMs = Math.max(looksMs ?? DOUBTFUL_QUIET_MS, terminal.lastInput?.endsInEscape ? ESCAPE_MS : 0);
+  return { cue: "input", evidence: reading === "alone" && looksMs !== undefined ? "kernel" : "screen", quietMs };
+}
+
+/** How long a screen like this one has to stand to be taken for a question, if it looks like one at all. */
+function quietToAsk({ canonical, echo }: Facts, { display, lastInput }: Terminal): number | undefined {
+  const { bracketedPaste, cursorHidden } = display.screen.modes;
+  if (display.alternate && !canonical) return GUESS_QUIET_MS;
+  const text = display.beforeCursor;
+  const hasText = text.trim() !== "";
+  if (!canonical) {
+    const answered = lastInput?.oneLine && lastInput.prompt === text && display.transcript.cursorLine > lastInput.line;
+    if (hasText && answered) return 0;
+    if (bracketedPaste || cursorHidden) return GUESS_QUIET_MS;
+  }
+  if (canonical && !echo) return GUESS_QUIET_MS;
+  if (!hasText || cursorHidden) return undefined;
+  const typing = lastInput?.prompt !== undefined && !lastInput.entered;
+  return !typing && /([\p{L}\p{N}.…%]|\p{L}(\.\.\.|…) )$/u.test(text) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
+}
+
+/** In raw mode only its wording tells a password prompt. One that draws its own cursor may ask a line or two above. */
+function asksForSecret({ display, log, end, shell }: Terminal): boolean {
+  if (display.alternate || (shell && shell.state.phase !== "running")) return false;
+  if (display.screen.modes.cursorHidden) {
+    const lines = log
+      .read(Math.max(0, end.offset - 512), end.offset)
+      .toString()
+      .trimEnd()
+      .split("\n");
+    const asking = lines.slice(-3).findLast((line) => /\p{L}/u.test(line)) ?? "";
+    return SECRET_WORDS.test(asking) && !YES_OR_NO.test(asking);
+  }
+  const text = display.beforeCursor;
+  const isQuestion = /([:?›»…]|^\? .*)[\s*•]*$/.test(text.slice(-200)) && !/^\S*[>$#] /.test(text);
+  return isQuestion && SECRET_WORDS.test(text) && !YES_OR_NO.test(text);
+}

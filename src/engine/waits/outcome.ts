@@ -1,0 +1,97 @@
+import { TermcueError } from "../../protocol/errors.js";
+import type { Condition } from "../../protocol/requests.js";
+import type { Doing } from "../../protocol/types.js";
+import type { KeeperLink } from "../keeper-link.js";
+import { compile } from "../patterns.js";
+import type { Question } from "../terminal/cursors.js";
+import type { Sighting } from "../terminal/terminal.js";
+import { CueWatch, isNew } from "./cue-watch.js";
+import { PatternWatch } from "./pattern-watch.js";
+import { ServerWatch, targetOf } from "./server-watch.js";
+import { SurveyWatch } from "./survey-watch.js";
+import type { Wait } from "./wait.js";
+
+/** What ended a wait. */
+export type Outcome =
+  | { cue: "exit" }
+  | { cue: "match"; match?: string }
+  | { cue: "listening"; ports: number[] }
+  | { cue: "timeout"; doing: Doing; ports?: number[] }
+  | Sighting;
+
+export interface Goal {
+  condition?: Condition;
+  /** The offset in the plain log from which output counts for `until`. */
+  from: number;
+  /** The question that the caller knows of, which does not end the wait unless it is certain and all that is awaited. */
+  known?: Question;
+  /** Questions do not end the wait at all. */
+  patient?: boolean;
+}
+
+/** Call it before anything is started or typed. Returns nothing for a condition that asks for nothing. */
+export function checkCondition(condition: Condition | undefined): Condition | undefined {
+  const { until, port, url, quietMs, exit } = condition ?? {};
+  const count = [until, port, url, quietMs, exit || undefined].filter((part) => part !== undefined).length;
+  if (count > 1) throw new TermcueError("invalidRequest", "A wait takes one condition. Make a call for each.");
+  if (until) compile(until);
+  if (condition) targetOf(condition);
+  return count === 1 ? condition : undefined;
+}
+
+/** Waits for the next cue, or for a condition. */
+export async function awaitOutcome(
+  wait: Wait,
+  keeper: KeeperLink,
+  { condition, from, known, patient }: Goal,
+): Promise<Outcome> {
+  const { terminal } = wait;
+  const cues = new CueWatch(wait, keeper);
+  const surveys = new SurveyWatch(wait, keeper);
+  const patterns = condition?.until && new PatternWatch(wait, [condition.until], from, false);
+  const target = condition && targetOf(condition);
+  const server = target && new ServerWatch(wait, surveys, target);
+
+  const met = async (): Promise<Outcome | undefined> => {
+    const found = patterns?.check();
+    if (found) return { cue: "match", match: found.match };
+    const { quietMs } = condition ?? {};
+    if (quietMs !== undefined && !terminal.ended && !wait.midFrame && wait.hasLasted(terminal.activeAt, quietMs))
+      return { cue: "match" };
+    const whose = target && !terminal.ended ? await server?.check() : undefined;
+    if (whose === "own") return { cue: "listening", ports: [target?.port ?? 0] };
+    return whose && { cue: "match" };
+  };
+
+  const check = async (): Promise<Outcome | undefined> => {
+    const sighting = patient || condition?.quietMs !== undefined ? undefined : await cues.check();
+    // After the probe, which may have brought more output.
+    const outcome = condition && (await met());
+    if (outcome || patterns?.behind) return outcome;
+    if (terminal.ended) return { cue: "exit" };
+    const standing = !condition && sighting?.evidence !== "screen";
+    // A server may well show a prompt too, and is tried first.
+    if (sighting && (standing || isNew(sighting, known)) && !server?.undecided) return sighting;
+    const ports = await surveys.check(!condition);
+    return ports && !terminal.ended ? { cue: "listening", ports } : undefined;
+  };
+
+  try {
+    const outcome = await wait.until(check);
+    if (outcome) return outcome;
+    const survey = await surveys.survey();
+    if (terminal.ended && !patterns?.behind) return { cue: "exit" };
+    const { facts } = cues;
+    const mayBeWaiting =
+      facts !== undefined && !survey?.runnable && (facts.reading !== "no" || (!facts.canonical && facts.polling));
+    const doing = {
+      foreground: survey?.foreground,
+      cpuPercent: surveys.cpuPercent,
+      quietMs: Math.round(terminal.quietMs),
+      mayBeWaiting,
+    };
+    return { cue: "timeout", doing, ports: survey?.ports.length ? survey.ports : undefined };
+  } finally {
+    server?.stop();
+  }
+}

@@ -1,0 +1,63 @@
+import type { Survey } from "../../protocol/keeper.js";
+import type { KeeperLink } from "../keeper-link.js";
+import type { Wait } from "./wait.js";
+
+/** A port is a cue once it has been open, and the program idle, for this long. Tests and builds open ports in passing. */
+export const IDLE_MS = 1000;
+/** A survey costs milliseconds, so quick calls get none, and long waits fewer and fewer. */
+const FIRST_MS = 100;
+const SLOWEST_MS = 1000;
+
+/** Follows a terminal's ports and use of the processor during one wait. */
+export class SurveyWatch {
+  private latest: (Survey & { at: number }) | undefined;
+  private earlier: { cpuMs: number; at: number } | undefined;
+
+  constructor(
+    private readonly wait: Wait,
+    private readonly keeper: KeeperLink,
+  ) {}
+
+  /** With `forPorts`, returns the open ones if the program has settled down with one that nobody has been told of. */
+  async check(forPorts: boolean): Promise<number[] | undefined> {
+    const { wait } = this;
+    const { terminal, call } = wait;
+    const last = this.latest?.at ?? call.startedAt;
+    const interval = Math.min(Math.max(FIRST_MS, (last - Math.max(call.startedAt, terminal.activeAt)) / 4), SLOWEST_MS);
+    const busy = terminal.quietMs < FIRST_MS && !wait.hasLasted(last, SLOWEST_MS);
+    const due = wait.hasLasted(Math.max(last, busy ? terminal.activeAt : 0), interval);
+    if (!due && (!forPorts || this.latest?.runnable || !this.hasRipePort())) return undefined;
+    const survey = await this.survey();
+    wait.checkIn(interval);
+    return forPorts && survey && !survey.runnable && this.hasRipePort() ? survey.ports : undefined;
+  }
+
+  async survey(): Promise<Survey | undefined> {
+    const { terminal } = this.wait;
+    const survey = await this.keeper.ask("survey", { id: terminal.id }).catch(() => undefined);
+    if (!survey) return undefined;
+    const at = performance.now();
+    if (this.latest && at - this.latest.at >= FIRST_MS) this.earlier = this.latest;
+    this.latest = { ...survey, at };
+    terminal.ports = new Map(survey.ports.map((port) => [port, terminal.ports.get(port) ?? at]));
+    // A server that comes back on its port is news again.
+    const { state } = terminal.cursors;
+    const samePrompt = state.portsPrompt === terminal.shell?.state.prompts;
+    state.ports = state.ports.filter((port) => samePrompt && survey.ports.includes(port));
+    return survey;
+  }
+
+  /** Between the last two surveys, or else since the program started. */
+  get cpuPercent(): number {
+    const { latest } = this;
+    const lifeMs = Date.now() - this.wait.terminal.about.createdAt;
+    const { cpuMs, at } = this.earlier ?? { cpuMs: 0, at: performance.now() - lifeMs };
+    return latest ? Math.max(0, Math.round((100 * (latest.cpuMs - cpuMs)) / Math.max(FIRST_MS, latest.at - at))) : 0;
+  }
+
+  private hasRipePort(): boolean {
+    const { terminal } = this.wait;
+    const fresh = [...terminal.ports].filter(([port]) => !terminal.cursors.state.ports.includes(port));
+    return fresh.some(([, since]) => this.wait.hasLasted(Math.max(since, terminal.activeAt), IDLE_MS));
+  }
+}

@@ -1,0 +1,79 @@
+import { TermcueError } from "../../protocol/errors.js";
+import type { Position } from "../../screen/transcript.js";
+import type { Call } from "../call.js";
+import type { Terminal } from "../terminal/terminal.js";
+
+/** A program that dies inside a synchronized frame never closes it. */
+const FRAME_MS = 2000;
+
+/**
+ * The one way to wait. A check runs after each of the terminal's events and whenever it asks to, until it finds
+ * something, the call's deadline passes or the call is cancelled.
+ */
+export class Wait {
+  /** Told of the place from which the program redrew the log. */
+  onRewrite: ((from: Position) => void) | undefined;
+  private due = Number.POSITIVE_INFINITY;
+  private woken = false;
+  private resume: (() => void) | undefined;
+
+  constructor(
+    readonly terminal: Terminal,
+    readonly call: Call,
+    private readonly deadline: number = call.startedAt + call.timeoutMs,
+  ) {}
+
+  /** The program is drawing a frame that should not be seen half done. */
+  get midFrame(): boolean {
+    const { frameOpenedAt, ended } = this.terminal;
+    return frameOpenedAt !== undefined && !ended && !this.hasLasted(frameOpenedAt, FRAME_MS);
+  }
+
+  checkIn(ms: number): void {
+    this.due = Math.min(this.due, performance.now() + ms);
+  }
+
+  /** Whether that long has passed since `since`. If not, the check runs again when it has. */
+  hasLasted(since: number, ms: number): boolean {
+    const left = since + ms - performance.now();
+    if (left > 0) this.checkIn(left);
+    return left <= 0;
+  }
+
+  readonly wake = (rewritten?: Position): void => {
+    if (rewritten) this.onRewrite?.(rewritten);
+    this.woken = true;
+    this.resume?.();
+  };
+
+  /** Resolves with nothing at the deadline. The check always runs at least once. */
+  async until<T>(check: () => T | undefined | Promise<T | undefined>): Promise<T | undefined> {
+    const { signal } = this.call;
+    this.terminal.watchers.add(this.wake);
+    signal.onAbort = this.wake;
+    try {
+      for (;;) {
+        this.woken = false;
+        this.due = this.deadline;
+        const found = await check();
+        if (signal.aborted) throw new TermcueError("cancelled", "The wait was cancelled. The program keeps running.");
+        if (found !== undefined || performance.now() >= this.deadline) return found;
+        await this.sleep();
+      }
+    } finally {
+      this.terminal.watchers.delete(this.wake);
+    }
+  }
+
+  /** Even with no time to wait it lets other terminals' events in. */
+  private async sleep(): Promise<void> {
+    const ms = this.woken ? 0 : this.due - performance.now();
+    let timer: NodeJS.Timeout | undefined;
+    await new Promise<void>((resolve) => {
+      this.resume = resolve;
+      if (ms > 0) timer = setTimeout(resolve, Math.ceil(ms));
+      else setImmediate(resolve);
+    });
+    clearTimeout(timer);
+  }
+}
