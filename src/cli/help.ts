@@ -1,0 +1,47 @@
+import { table } from "../tools/text/plain.js";
+import type { Argument, Verb } from "../tools/verb.js";
+import { COMMON, optionName, optionsOf, valueName } from "./parse.js";
+
+const indent = (text: string): string => text.replace(/^/gm, "  ");
+
+export function overview(verbs: Verb[]): string {
+  return `termcue: terminals whose every call returns when the program wants input, finishes or starts serving.
+
+Usage: termcue VERB [options]
+
+${indent(table(verbs.map(({ name, summary }) => [name, summary])))}
+
+Examples:
+  termcue run 'npm init'           returns at its first question
+  termcue open py python3          a terminal that lasts
+  termcue send py '6*7'            prints 42
+  termcue open dev 'npm run dev'   returns when it listens, with the port
+
+The exit status is the command's own when it has finished; 124 after a timeout, and from run while the command has
+not finished; 1 when a condition was not met; 125 when termcue itself failed; otherwise 0.
+
+For a verb's options: termcue VERB --help`;
+}
+
+function usageOf({ name, args, positional }: Verb): string {
+  const words = positional.map((key) => {
+    const arg = args[key] as Argument;
+    const word =
+      valueName(key, arg) + (arg.type === "strings" ? "..." : "") + (key === "command" ? " | -- PROGRAM [ARG...]" : "");
+    return arg.required ? word : `[${word}]`;
+  });
+  return ["termcue", name, "[options]", ...words].join(" ");
+}
+
+export function helpFor(verb: Verb): string {
+  const options = [...optionsOf(verb), ...Object.entries<Argument>(COMMON)].map(([key, arg]) => [
+    `--${optionName(key)}${arg.type === "boolean" ? "" : ` ${valueName(key, arg)}`}`,
+    arg.help,
+  ]);
+  return [
+    `Usage: ${usageOf(verb)}`,
+    `${verb.summary}.${verb.details ? `\n${verb.details.replace(/(.{1,110})(?: |$)/g, "$1\n").trimEnd()}` : ""}`,
+    `Options:\n${indent(table(options))}`,
+    `Examples:\n${indent(verb.examples.join("\n"))}`,
+  ].join("\n\n");
+}

@@ -1,0 +1,50 @@
+import { Client } from "../client/client.js";
+import { quote, TermcueError } from "../protocol/errors.js";
+import { shellQuote } from "../protocol/shell-quote.js";
+import { VERSION } from "../protocol/version.js";
+import { VERBS } from "../tools/table.js";
+import { EXIT } from "../tools/text/reply.js";
+import type { Phrasing, Result, Verb } from "../tools/verb.js";
+import { helpFor, overview } from "./help.js";
+import { parse } from "./parse.js";
+
+const phrase: Phrasing = (verb, name, rest) =>
+  ["termcue", verb, verb === "run" && "--in", name && shellQuote(name), rest].filter(Boolean).join(" ");
+
+export async function main(words: string[]): Promise<void> {
+  const end = words.indexOf("--");
+  const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
+  try {
+    // --json may also come before the verb.
+    const { data, text, status } = await perform(words[0] === "--json" ? words.slice(1) : words);
+    print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0);
+  } catch (thrown) {
+    const error = TermcueError.from(thrown);
+    if (json) print(process.stdout, JSON.stringify({ error }), EXIT.failure);
+    else print(process.stderr, `termcue: ${error.message.replace(/[^\P{Cc}\n]/gu, "?")} [${error.code}]`, EXIT.failure);
+  }
+}
+
+async function perform([name = "help", ...words]: string[]): Promise<Result> {
+  const plain = (text: string): Result => ({ data: undefined, text });
+  if (name === "--version" || name === "-v") return plain(VERSION);
+  if (["help", "--help", "-h"].includes(name)) return plain(words[0] ? helpFor(verbNamed(words[0])) : overview(VERBS));
+  const verb = verbNamed(name);
+  const values = parse(verb, words);
+  if (values.help) return plain(helpFor(verb));
+  const owner = (values.owner as string | undefined) || process.env.TERMCUE_OWNER || "cli";
+  const client = new Client({ owner, durable: true, space: values.space as string | undefined });
+  return verb.run(values as never, { client, options: {}, phrase });
+}
+
+function verbNamed(name: string): Verb {
+  const verb = VERBS.find((each) => each.name === name);
+  if (verb) return verb;
+  throw new TermcueError("invalidRequest", `${quote(name)} is not a termcue command. See \`termcue --help\`.`);
+}
+
+function print(stream: NodeJS.WriteStream, text: string, status: number): void {
+  process.exitCode = status;
+  // A reader that has seen enough, as head has, is no failure.
+  stream.on("error", () => {}).write(`${text}\n`);
+}

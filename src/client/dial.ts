@@ -1,0 +1,86 @@
+// Finds the engine that serves this caller, starting or replacing it when needed.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Channel } from "../protocol/channel.js";
+import { TermcueError } from "../protocol/errors.js";
+import type { Greeting } from "../protocol/greeting.js";
+import type { KeeperControl } from "../protocol/keeper.js";
+import { ENGINE_PROTOCOL, isNewer, KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
+import { confinementOf, usesProc } from "../store/confinement.js";
+import { fingerprint, StateFolder } from "../store/folders.js";
+import { type Greeted, PATIENCE_MS, reach, unresponsive } from "./sockets.js";
+
+/** How often to look while another caller's keeper is starting or stopping, which says nothing to this one. */
+const RETRY_MS = 15;
+
+/** Runs `action` on the state folder, or, for a caller outside its keeper's sandbox, on a folder of that caller's own. */
+export async function inOwnSandbox<T>(stateDir: string, action: (folder: StateFolder) => Promise<T>): Promise<T> {
+  if (process.platform === "win32") {
+    throw new TermcueError("unsupportedPlatform", "termcue does not run on native Windows. Run it in WSL.");
+  }
+  const shared = new StateFolder(stateDir);
+  shared.checkOwner();
+  const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(confinementOf("self"))));
+  if (existsSync(shared.sandboxes) && usesProc() && existsSync(join(own().run, "keeper.sock"))) return action(own());
+  try {
+    return await action(shared);
+  } catch (error) {
+    if (!(error instanceof TermcueError && error.code === "sandboxed" && usesProc())) throw error;
+    return action(own());
+  }
+}
+
+export async function dialEngine(folder: StateFolder): Promise<Greeted> {
+  const deadline = Date.now() + PATIENCE_MS;
+  let asked = false;
+  for (let starts = 0; Date.now() < deadline; ) {
+    const engine = await reach(folder, "engine");
+    if (engine && (asked || !isNewer(VERSION, engine.greeting.version)))
+      return fitting(engine, "engine", ENGINE_PROTOCOL);
+    engine?.socket.destroy();
+    const build = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
+    asked = (await askKeeper(folder, "start", build)) !== undefined;
+    if (asked) continue;
+    if (starts++ > 0) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    // Starting a second costs far more than looking for the first.
+    if (starts % 10 === 1) await (await import("./start-keeper.js")).startKeeper(folder);
+  }
+  throw unresponsive(folder);
+}
+
+/** Resolves with nothing if no keeper runs, or it goes before it answers. */
+export async function askKeeper<M extends keyof KeeperControl>(
+  folder: StateFolder,
+  method: M,
+  params: KeeperControl[M][0],
+): Promise<{ result: KeeperControl[M][1] } | undefined> {
+  const keeper = await reach(folder, "keeper");
+  if (!keeper) return undefined;
+  const { socket } = fitting(keeper, "keeper", KEEPER_PROTOCOL);
+  const closed = new Promise((resolve) => socket.on("close", resolve));
+  try {
+    const result = await new Channel(socket).request<KeeperControl[M][1]>(method, params);
+    if (method === "stop") await closed;
+    return { result };
+  } catch (error) {
+    if (error instanceof TermcueError && error.code === "connectionClosed") return undefined;
+    throw error;
+  } finally {
+    socket.destroy();
+  }
+}
+
+function fitting(greeted: Greeted, server: string, protocol: number): Greeted {
+  if (greeted.greeting.protocol === protocol) return greeted;
+  greeted.socket.destroy();
+  throw mismatch(greeted.greeting, server);
+}
+
+function mismatch({ version, pid }: Greeting, server: string): TermcueError {
+  return new TermcueError(
+    "versionMismatch",
+    `The running ${server} (termcue ${version}, pid ${pid}) speaks another protocol than this termcue (${VERSION}). ` +
+      "It and its programs were left running. Use that version, stop it with that version's `termcue stop`, " +
+      "or set TERMCUE_HOME to another folder.",
+  );
+}

@@ -1,0 +1,72 @@
+// The options and results of the library's calls.
+
+/** Literal text, or a regular expression. */
+export type ExpectPattern = string | RegExp;
+
+export interface ConnectOptions {
+  /** Default: `TERMCUE_HOME`, or else `termcue` in the XDG state folder. */
+  stateDir?: string;
+  /** A tag that outlives this process. Default: `pid@host`, whose terminals count as abandoned once it ends. */
+  owner?: string;
+  /** The default directory of programs, and the one that decides the space. */
+  cwd?: string;
+  /** The scope of names. Default: the git worktree that holds `cwd`, or else `cwd`. */
+  space?: string;
+}
+
+export interface TerminalOpenOptions {
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: Record<string, string>;
+  cols?: number;
+  rows?: number;
+  /** The shell that runs the command, or that the terminal is. Default: bash. */
+  shell?: string;
+  /** False shows the values of secret-looking variables in the output. */
+  mask?: boolean;
+}
+
+export interface TerminalWaitOptions {
+  /** Default: 30 seconds. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+}
+
+export interface TerminalIdleOptions extends TerminalWaitOptions {
+  /** Default: 500. */
+  quietMs?: number;
+}
+
+export interface ReplyOptions extends TerminalWaitOptions {
+  /** Return when this shows in new output. A new prompt or an exit still ends the wait. */
+  until?: ExpectPattern;
+  /** Longer output keeps its head and tail. Default: 5,000, at four characters a token. */
+  maxTokens?: number;
+}
+
+export interface SendOptions extends ReplyOptions {
+  /** False leaves out the Enter. */
+  enter?: boolean;
+}
+
+export interface RunOptions extends TerminalOpenOptions, ReplyOptions {
+  /** Run on a pipe, with no terminal and no input. */
+  pipe?: boolean;
+  name?: string;
+}
+
+export interface ExpectResult {
+  /** The position in the list of the pattern that matched earliest in the output. */
+  index: number;
+  pattern: ExpectPattern;
+  match: string;
+  screen: string;
+}
+
+export interface SearchOptions {
+  pattern?: ExpectPattern;
+  /** The first and last line, counted from 1. */
+  from?: number;
+  to?: number;
+  maxTokens?: number;
+}

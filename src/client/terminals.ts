@@ -1,0 +1,77 @@
+import { hostname } from "node:os";
+import type { Reply, TerminalInfo } from "../protocol/types.js";
+import { Client } from "./client.js";
+import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";
+import { commandFields, launchOf } from "./requests.js";
+import { replying, Terminal } from "./terminal.js";
+
+/** Connects to termcue, and starts it if it is not running. An idle connection does not keep this process alive. */
+export async function connect(options: ConnectOptions = {}): Promise<Terminals> {
+  const owner = options.owner ?? `${process.pid}@${hostname()}`;
+  const client = new Client({ ...options, owner, durable: options.owner !== undefined });
+  await client.ready();
+  return new Terminals(client, owner);
+}
+
+/** The terminals of one space. They outlive this process. */
+export class Terminals {
+  readonly stateDir: string;
+  readonly owner: string;
+  readonly #client: Client;
+
+  /** @internal */
+  constructor(client: Client, owner: string) {
+    this.#client = client;
+    this.stateDir = client.stateDir;
+    this.owner = owner;
+  }
+
+  /**
+   * Starts a command in a terminal, or a termcue shell if there is none. A string goes to the shell; an array is the
+   * literal arguments. If the name is running, gives that terminal; if it has ended, replaces it.
+   */
+  async open(name: string, command?: string | string[], options: TerminalOpenOptions = {}): Promise<Terminal> {
+    const { cwd, env, cols, rows, shell, mask } = options;
+    const launch = launchOf({ name: name ?? "", ...commandFields(command), cwd, env, cols, rows, shell, mask });
+    return new Terminal(this.#client, await this.#client.call("open", { launch }));
+  }
+
+  /** Runs a command without a pager, and returns at its first cue. If it still runs then, `get(reply.name)` finds it. */
+  async run(command: string | string[], options: RunOptions = {}): Promise<Reply> {
+    const { name, pipe, cwd, env, cols, rows, shell, mask } = options;
+    const launch = launchOf({ name, ...commandFields(command), pipe, cwd, env, cols, rows, shell, mask });
+    return (await this.#client.call("start", { launch, oneShot: true, ...replying(options) }, options)).reply;
+  }
+
+  /** Running and ended, whoever opened them. */
+  list(): Promise<TerminalInfo[]> {
+    return this.#client.call("list", {});
+  }
+
+  async get(name: string): Promise<Terminal> {
+    return new Terminal(this.#client, await this.#client.call("info", { terminal: { name } }));
+  }
+
+  /** Kills every terminal of the space. The logs stay. */
+  async killAll(): Promise<void> {
+    await this.#client.call("killAll", {});
+  }
+
+  /** Kills this owner's terminals in the space, and those whose owner was a process that has ended. */
+  async killOwn(): Promise<void> {
+    await this.#client.call("killAll", { own: true });
+  }
+
+  /** Closes the connection. The terminals keep running. */
+  close(): void {
+    this.#client.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.close();
+  }
+}

@@ -1,0 +1,65 @@
+// The arguments that several verbs share.
+import type { CallOptions } from "../client/client.js";
+import { launchOf } from "../client/requests.js";
+import { quote, TermcueError } from "../protocol/errors.js";
+import { DEFAULTS } from "../protocol/limits.js";
+import type { Condition, LaunchRequest } from "../protocol/requests.js";
+import type { Context, Values } from "./verb.js";
+
+export const NAME = { name: { type: "string", required: true, help: "The terminal's name" } } as const;
+
+export const MAX_TOKENS = {
+  maxTokens: { type: "integer", value: "N", help: `Cut longer output to fit (default ${DEFAULTS.maxTokens})` },
+} as const;
+
+export const WAITING = {
+  until: { type: "string", value: "TEXT", help: "Wait for this text in new output" },
+  regex: { type: "string", value: "RE", help: "Wait for this JavaScript regular expression" },
+  port: { type: "integer", value: "N", help: "Wait until this port accepts a connection" },
+  url: { type: "string", value: "URL", help: "Wait until this URL answers" },
+  idle: { type: "integer", value: "MS", help: "Wait for this long a silence" },
+  exit: { type: "boolean", help: "Wait for the program to end" },
+  timeout: { type: "integer", value: "MS", help: `Stop waiting after this long (default ${DEFAULTS.timeoutMs})` },
+  ...MAX_TOKENS,
+} as const;
+
+export const LAUNCHING = {
+  command: { type: "string", help: "Shell text" },
+  argv: { type: "strings", help: "A program and its literal arguments" },
+  cwd: { type: "string", value: "DIR", help: "The working directory" },
+  env: { type: "strings", value: "NAME=VALUE", help: "Set a variable; may be repeated" },
+  shell: { type: "string", value: "SHELL", help: "Use this shell instead of bash" },
+  cols: { type: "integer", value: "N", help: `The width (default ${DEFAULTS.cols})` },
+  rows: { type: "integer", value: "N", help: `The height (default ${DEFAULTS.rows})` },
+  noMask: { type: "boolean", help: "Show the values of secret-looking variables" },
+} as const;
+
+export function waitingParams(values: Values<typeof WAITING>): { condition: Condition; maxTokens?: number } {
+  const { until, regex, port, url, idle, exit, maxTokens } = values;
+  if (until !== undefined && regex !== undefined) {
+    throw new TermcueError("invalidRequest", "A wait takes one condition. Give either text or a regular expression.");
+  }
+  const pattern = regex === undefined ? undefined : { source: regex, flags: "m" };
+  return {
+    condition: { until: until === undefined ? pattern : { source: until }, port, url, quietMs: idle, exit },
+    maxTokens,
+  };
+}
+
+export function waitingOptions({ timeout }: Values<typeof WAITING>, { options }: Context): CallOptions {
+  return { ...options, timeoutMs: timeout };
+}
+
+export function launchParams(values: Values<typeof LAUNCHING>, name?: string, pipe?: boolean): LaunchRequest {
+  const { command, argv, cwd, shell, cols, rows, noMask } = values;
+  if (command !== undefined && argv) {
+    throw new TermcueError("invalidRequest", "There are two commands. Give one quoted string, or arguments after --.");
+  }
+  const env = (values.env ?? []).map((entry) => {
+    const [, variable, value] = /^([^=]+)=(.*)$/s.exec(entry) ?? [];
+    if (variable === undefined)
+      throw new TermcueError("invalidRequest", `${quote(entry)} sets nothing. Write NAME=VALUE.`);
+    return [variable, value];
+  });
+  return launchOf({ name, command, argv, cwd, shell, cols, rows, pipe, mask: !noMask, env: Object.fromEntries(env) });
+}

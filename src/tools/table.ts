@@ -1,0 +1,16 @@
+import type { Verb } from "./verb.js";
+import { kill } from "./verbs/kill.js";
+import { ls } from "./verbs/ls.js";
+import { open } from "./verbs/open.js";
+import { press } from "./verbs/press.js";
+import { read } from "./verbs/read.js";
+import { resize } from "./verbs/resize.js";
+import { run } from "./verbs/run.js";
+import { screen } from "./verbs/screen.js";
+import { send } from "./verbs/send.js";
+import { status } from "./verbs/status.js";
+import { stop } from "./verbs/stop.js";
+import { wait } from "./verbs/wait.js";
+
+/** In the order of the help. */
+export const VERBS: Verb[] = [run, open, send, press, wait, screen, read, ls, kill, resize, status, stop];

@@ -1,0 +1,33 @@
+/** Keeps untrusted text, such as a command or a directory, to one harmless line. */
+export function oneLine(text: string, max = 200): string {
+  const flat = text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");
+  return flat.length > max ? `${flat.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…` : flat;
+}
+
+export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export function duration(ms: number): string {
+  const units: [number, string][] = [
+    [86_400_000, "d"],
+    [3_600_000, "h"],
+    [60_000, "m"],
+    [1000, "s"],
+  ];
+  const [size, unit] = units.find(([size]) => ms >= (size === 1000 ? size : 2 * size)) ?? [1, "ms"];
+  return `${Math.round(ms / size)}${unit}`;
+}
+
+export function table(rows: string[][]): string {
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const widths = (rows[0] ?? []).map((_, column) => width(column));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+export const lines = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join("\n");

@@ -1,0 +1,87 @@
+// A reply as text: the output, then one line with the cue and the next step.
+import type { ProcessName, Reply } from "../../protocol/types.js";
+import type { Phrasing, Result } from "../verb.js";
+import { count, duration, lines, oneLine } from "./plain.js";
+import { rowsOf, screenFacts } from "./screen.js";
+
+export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
+
+export interface ReplyStyle {
+  /** The call ran a command, so success means that it finished. */
+  ran?: boolean;
+  remark?: string;
+}
+
+export function replyResult(reply: Reply, phrase: Phrasing, { ran, remark }: ReplyStyle = {}): Result {
+  const picture = reply.screen === undefined ? undefined : { ...reply, screen: reply.screen };
+  const facts = [cueText(reply, phrase), ...(picture ? screenFacts(picture) : []), ...remarks(reply, phrase), remark];
+  const text = lines(reply.output, picture && rowsOf(picture).join("\n"), `[${facts.filter(Boolean).join("; ")}]`);
+  return { data: reply, text, status: statusOf(reply, ran) };
+}
+
+export function processList(processes: ProcessName[]): string {
+  const named = processes.slice(0, 5).map(({ pid, command }) => `${oneLine(command, 60)} (pid ${pid})`);
+  return named.join(", ") + (processes.length > 5 ? ` and ${processes.length - 5} more` : "");
+}
+
+function statusOf({ cue, exitCode, met }: Reply, ran = false): number {
+  if (cue === "done" || cue === "exit") return (exitCode ?? EXIT.failure) || (met === false ? EXIT.unmet : 0);
+  if (cue === "timeout" || ran) return EXIT.unfinished;
+  return met === false ? EXIT.unmet : 0;
+}
+
+function cueText(reply: Reply, phrase: Phrasing): string {
+  const { name, cue, prompt, exitCode, signal, ports = [] } = reply;
+  const guess = reply.evidence === "screen";
+  const at = prompt && reply.screen === undefined ? ` at "${oneLine(prompt)}"` : "";
+  switch (cue) {
+    case "input": {
+      if (reply.evidence === "shell") return `input: the shell is ready. Next: ${phrase("run", name, "COMMAND")}`;
+      const next =
+        reply.screen === undefined && prompt
+          ? phrase("send", name, "TEXT")
+          : `${phrase("send", name, "TEXT")} or ${phrase("press", name, "KEY")}`;
+      return guess ? `input? Probably waiting${at}. Next: ${next}, or wait` : `input: waiting${at}. Next: ${next}`;
+    }
+    case "secret":
+      return `secret${guess ? "? Probably wants" : ": wants"} a password${at}. It is the person's to type`;
+    case "done":
+      return `done: exit ${exitCode}, in ${oneLine(reply.cwd ?? "")}`;
+    case "exit":
+      if (exitCode === undefined) return "exit: status unknown, because termcue's keeper died or the machine restarted";
+      return `exit ${exitCode}${signal ? `: ${signal}` : exitCode === 127 ? ": a command was not found. Check its name and PATH" : ""}`;
+    case "match":
+      return `match: ${reply.match === undefined ? "the condition holds" : `"${oneLine(reply.match)}"`}. Next: ${phrase("wait", name)}`;
+    case "listening":
+      return `listening on port ${ports.join(", ")}. It keeps running as ${oneLine(name)}`;
+    case "user":
+      return `user: a person has control. Next: ${phrase("wait", name)}`;
+    case "timeout":
+      return timeoutText(reply, phrase);
+  }
+}
+
+function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
+  const state = [
+    `still running${doing?.foreground ? ` ${oneLine(doing.foreground, 60)}` : ""}`,
+    `${doing?.cpuPercent}% CPU`,
+    doing && doing.quietMs >= 1000 && `quiet for ${duration(doing.quietMs)}`,
+    ports && `port ${ports.join(", ")}`,
+    doing?.mayBeWaiting && "may be waiting for input",
+  ];
+  return `timeout: ${state.filter(Boolean).join(", ")}. Next: ${phrase("wait", name)}, or kill it`;
+}
+
+function remarks(
+  { name, met, selected, leftovers, masked, omitted, log, logIncomplete }: Reply,
+  phrase: Phrasing,
+): (string | false | undefined)[] {
+  return [
+    met === false && "the condition was not met",
+    selected && `highlighted: ${selected.map((row) => `"${oneLine(row, 60)}"`).join(", ")}`,
+    leftovers && `left running: ${processList(leftovers)}, which ${phrase("kill", name)} ends`,
+    masked !== undefined && `${count(masked, "secret")} masked with asterisks`,
+    omitted && `the omitted part is in ${oneLine(log, 400)}`,
+    logIncomplete && `the log is incomplete: ${logIncomplete}`,
+  ];
+}

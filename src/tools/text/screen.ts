@@ -1,0 +1,28 @@
+import type { ScreenView } from "../../protocol/types.js";
+import { oneLine } from "./plain.js";
+
+export type Picture = Pick<ScreenView, "screen" | "cursor" | "suggestion"> & { highlighted?: number[] };
+
+/** The rows, less a suggestion that would pass for typed text. */
+export function rowsOf({ screen, cursor, suggestion }: Picture): string[] {
+  const rows = screen.split("\n");
+  const row = cursor && rows[cursor.row];
+  const at = suggestion && row ? row.lastIndexOf(suggestion) : -1;
+  if (cursor && row && suggestion && at >= 0) {
+    rows[cursor.row] = (row.slice(0, at) + " ".repeat(suggestion.length) + row.slice(at + suggestion.length)).trimEnd();
+  }
+  return rows;
+}
+
+/** What plain text cannot show. Rows and columns count from 1 here, as people count them. */
+export function screenFacts({ screen, cursor, suggestion, highlighted = [] }: Picture): string[] {
+  const rows = screen.split("\n");
+  const named = highlighted
+    .slice(0, 4)
+    .map((row) => `${row + 1} "${oneLine(rows[row]?.trim().replace(/ {2,}/g, " ") ?? "", 40)}"`);
+  const facts = [cursor && `cursor at row ${cursor.row + 1}, column ${cursor.col + 1}`];
+  if (named.length > 0)
+    facts.push(`highlighted: row ${[...named, ...highlighted.slice(4).map((row) => row + 1)].join(", ")}`);
+  if (suggestion) facts.push(`suggested, not typed: "${oneLine(suggestion)}"`);
+  return facts.filter((fact) => fact !== undefined);
+}

@@ -1,0 +1,52 @@
+import type { CallOptions, Client } from "../client/client.js";
+
+/** One argument of a verb. Its command-line option is its key in kebab case. */
+export interface Argument {
+  type: "string" | "integer" | "boolean" | "strings";
+  help: string;
+  /** What stands for its value in the help. */
+  value?: string;
+  required?: boolean;
+  /** On the command line, "-" stands for standard input. */
+  fromInput?: boolean;
+}
+
+type ValueOf<A extends Argument> = { string: string; integer: number; boolean: boolean; strings: string[] }[A["type"]];
+
+export type Values<Args extends Record<string, Argument>> = {
+  [K in keyof Args]: ValueOf<Args[K]> | (Args[K]["required"] extends true ? never : undefined);
+};
+
+/** How a front end's user writes a call, so that the text can name the next step in their terms. */
+export type Phrasing = (verb: string, name?: string, rest?: string) => string;
+
+export interface Context {
+  client: Client;
+  options: CallOptions;
+  phrase: Phrasing;
+}
+
+export interface Result {
+  /** What `--json` prints. */
+  data: unknown;
+  /** For a model and a person alike. */
+  text: string;
+  /** The exit status, if not 0. */
+  status?: number;
+}
+
+/** One thing that termcue does. The command line, its help and the reference page all come from these. */
+export interface Verb<Args extends Record<string, Argument> = Record<string, Argument>> {
+  name: string;
+  summary: string;
+  details?: string;
+  args: Args;
+  /** The arguments that are given by position, in order. One of type `strings` takes all that remain. */
+  positional: (keyof Args & string)[];
+  examples: string[];
+  run(values: Values<Args>, context: Context): Promise<Result>;
+}
+
+export function defineVerb<const Args extends Record<string, Argument>>(verb: Verb<Args>): Verb {
+  return verb as unknown as Verb;
+}

@@ -1,0 +1,21 @@
+import { LAUNCHING, launchParams, NAME, WAITING, waitingOptions, waitingParams } from "../arguments.js";
+import { oneLine } from "../text/plain.js";
+import { replyResult } from "../text/reply.js";
+import { defineVerb } from "../verb.js";
+
+export const open = defineVerb({
+  name: "open",
+  summary: "Start a named terminal that lasts, and wait for its first cue",
+  details: "Without a command it is a termcue shell. If the name is running already, you get that terminal.",
+  args: { ...NAME, ...LAUNCHING, ...WAITING },
+  positional: ["name", "command"],
+  examples: ["termcue open py python3", "termcue open dev 'npm run dev'", "termcue open sh"],
+  async run(values, context) {
+    const params = { launch: launchParams(values, values.name), oneShot: false, ...waitingParams(values) };
+    const { reply, existing } = await context.client.call("start", params, waitingOptions(values, context));
+    const remark = existing?.differs
+      ? `your command was not started, since this terminal already runs a different one: ${oneLine(existing.command, 80)}`
+      : existing && "it was already running";
+    return { ...replyResult(reply, context.phrase, { remark }), data: { ...reply, existing } };
+  },
+});

@@ -1,0 +1,46 @@
+import { quote, TermcueError } from "../../protocol/errors.js";
+import { DEFAULTS } from "../../protocol/limits.js";
+import { MAX_TOKENS, NAME } from "../arguments.js";
+import { count, lines, oneLine } from "../text/plain.js";
+import { defineVerb } from "../verb.js";
+
+export const read = defineVerb({
+  name: "read",
+  summary: "Show what is new in a terminal's log, or search all of it",
+  details: "With --grep or --lines it shows numbered lines of the whole log, and what is new stays new.",
+  args: {
+    ...NAME,
+    grep: { type: "string", value: "RE", help: "Only lines that match this JavaScript regular expression" },
+    lines: { type: "string", value: "A:B", help: "Only these lines, counted from 1; either end may be left out" },
+    ...MAX_TOKENS,
+  },
+  positional: ["name"],
+  examples: ["termcue read dev", "termcue read build --grep 'error|warning'", "termcue read build --lines 200:260"],
+  async run({ name, grep, lines: range, maxTokens = DEFAULTS.maxTokens }, { client, options }) {
+    const terminal = { name };
+    if (grep === undefined && range === undefined) {
+      const { output, omitted, log } = await client.call("read", { terminal, maxTokens }, options);
+      const text = lines(output.replace(/\n$/, ""), omitted && `[the omitted part is in ${oneLine(log, 400)}]`);
+      return { data: { name, output, omitted, log }, text: text || "[nothing new]" };
+    }
+    const pattern = grep === undefined ? undefined : { source: grep, flags: "" };
+    const found = await client.call("search", { terminal, pattern, ...rangeOf(range), maxTokens }, options);
+    const output = found.lines.map(({ number, text }) => `${number}:${text}`).join("\n");
+    const next = (found.lines.at(-1)?.number ?? 0) + 1;
+    const text = lines(
+      output,
+      found.more > 0 && `[${count(found.more, "more line")} did not fit; go on with lines ${next}:]`,
+    );
+    return { data: { name, output, ...found }, text: text || "[no such lines]" };
+  },
+});
+
+function rangeOf(range = ":"): { from?: number; to?: number } {
+  const [whole, first, colon, last] = /^([1-9]\d*)?(:)?([1-9]\d*)?$/.exec(range) ?? [];
+  const [from, to] = [first, colon ? last : first].map((number) => (number ? Number(number) : undefined));
+  if (whole && (from ?? 1) <= (to ?? Number.POSITIVE_INFINITY)) return { from, to };
+  throw new TermcueError(
+    "invalidRequest",
+    `${quote(range)} is not a range of lines. Write it like 200:260, counting from 1.`,
+  );
+}

@@ -1,0 +1,22 @@
+import { NAME, WAITING, waitingOptions, waitingParams } from "../arguments.js";
+import { replyResult } from "../text/reply.js";
+import { defineVerb } from "../verb.js";
+
+export const send = defineVerb({
+  name: "send",
+  summary: "Type text and Enter, and wait for the next cue",
+  details: 'TEXT "-" reads standard input. Put -- before a text that starts with a dash.',
+  args: {
+    ...NAME,
+    text: { type: "string", required: true, help: "What to type", fromInput: true },
+    noEnter: { type: "boolean", help: "Leave out the Enter" },
+    ...WAITING,
+  },
+  positional: ["name", "text"],
+  examples: ["termcue send py '6*7'", "termcue send py - < script.py", "termcue send editor --no-enter ihello"],
+  async run(values, context) {
+    const input = { text: values.text, enter: !values.noEnter };
+    const params = { terminal: { name: values.name }, input, ...waitingParams(values) };
+    return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context.phrase);
+  },
+});

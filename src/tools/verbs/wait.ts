@@ -1,0 +1,20 @@
+import { NAME, WAITING, waitingOptions, waitingParams } from "../arguments.js";
+import { replyResult } from "../text/reply.js";
+import { defineVerb } from "../verb.js";
+
+export const wait = defineVerb({
+  name: "wait",
+  summary: "Wait for the next cue, or for a condition",
+  details: "A new prompt or an exit also ends a wait for a condition, and the exit status is then not 0.",
+  args: { ...NAME, ...WAITING },
+  positional: ["name"],
+  examples: [
+    "termcue wait build --timeout 600000",
+    "termcue wait dev --port 3000",
+    "termcue wait dev --until Compiled",
+  ],
+  async run(values, context) {
+    const params = { terminal: { name: values.name }, ...waitingParams(values) };
+    return replyResult(await context.client.call("wait", params, waitingOptions(values, context)), context.phrase);
+  },
+});
