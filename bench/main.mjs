@@ -1,0 +1,20 @@
+// npm run bench -- [--scale 0.1] [NAME...]. docs/performance.md has the method.
+import { earlyCues } from "./early-cues.mjs";
+import { runSuite } from "./harness/suite.mjs";
+import { OUTPUTS } from "./outputs.mjs";
+import { replTurn } from "./repl-turn.mjs";
+import { throughput } from "./throughput.mjs";
+
+const jobs = {
+  "early-cues": earlyCues,
+  "repl-turn": replTurn,
+  ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
+};
+
+const { wrong } = await runSuite({
+  command: "npm run bench",
+  jobs,
+  columns: { what: "Work", termcue: "termcue", tmux: "tmux", bare: "Bare PTY read", ratio: "Ratio", target: "Target" },
+});
+// A missed ratio may be the machine's doing, and shows in the table. A wrong result never is.
+process.exitCode = wrong ? 1 : 0;
