@@ -4,6 +4,7 @@ import type { Position } from "../screen/transcript.js";
 import { viewOf } from "../screen/view.js";
 import type { Call } from "./call.js";
 import { excerpt } from "./terminal/excerpt.js";
+import { hasTextBelowCursor, isFullScreen } from "./terminal/full-screen.js";
 import type { Terminal } from "./terminal/terminal.js";
 import type { Outcome } from "./waits/outcome.js";
 
@@ -65,9 +66,11 @@ function cueFields(
 }
 
 /** The prompt, and where the output ends without it. A line is left out of the output only if it says nothing more. */
-function splitPrompt({ display, end, log, lastInput }: Terminal): { prompt: string; to: Position } {
-  // A program that hides the cursor draws its own, somewhere else.
-  const text = display.screen.modes.cursorHidden ? "" : display.beforeCursor;
+function splitPrompt(terminal: Terminal): { prompt: string; to: Position } {
+  const { display, end, log, lastInput } = terminal;
+  // A program that hides the cursor draws its own somewhere else, and an editor's cursor is in the midst of a text.
+  const elsewhere = display.screen.modes.cursorHidden || (isFullScreen(terminal) && hasTextBelowCursor(terminal));
+  const text = elsewhere ? "" : display.beforeCursor;
   const asked = lastInput?.prompt;
   // After output that lacks a line end, a REPL's prompt follows on the same line.
   const shown = asked?.trim() && /[>$#%] $/.test(asked) && text.endsWith(asked) ? asked : text;
@@ -76,19 +79,20 @@ function splitPrompt({ display, end, log, lastInput }: Terminal): { prompt: stri
     .replace(/^[\udc00-\udfff]/, "")
     .trim();
   const lineStart = display.transcript.cursorLineStart;
-  if (display.alternate || !prompt || shown.length > PROMPT_CHARS || lineStart.line !== end.line)
-    return { prompt, to: end };
+  if (display.alternate || !prompt || shown.length > PROMPT_CHARS) return { prompt, to: end };
   const cursor = lineStart.offset + Buffer.byteLength(text);
+  // Empty lines may follow, which a line editor keeps free for its menus.
   const rest = log.read(cursor, end.offset).toString().trim();
   if (rest && rest !== viewOf(display.screen.current()).suggestion?.trim()) return { prompt, to: end };
-  return { prompt, to: { offset: cursor - Buffer.byteLength(shown), line: end.line } };
+  return { prompt, to: { offset: cursor - Buffer.byteLength(shown), line: lineStart.line } };
 }
 
-function screenFields({ display, lastInput }: Terminal, outcome: Outcome, output: string): Partial<Reply> {
+function screenFields(terminal: Terminal, outcome: Outcome, output: string): Partial<Reply> {
+  const { display } = terminal;
   const asks = outcome.cue === "input";
-  // Some programs, such as top, draw by position on the main screen.
-  const drawn = (asks || outcome.cue === "timeout") && display.controls.state.jumps > (lastInput?.jumps ?? 0);
-  if (display.alternate || (drawn && display.screen.modes.cursorHidden)) {
+  // What an ended program drew on the main screen is only output.
+  const live = asks || outcome.cue === "secret" || outcome.cue === "timeout";
+  if (live ? isFullScreen(terminal) : display.alternate) {
     const { screen, highlighted, cursor, suggestion } = viewOf(display.screen.current());
     return { screen, highlighted, cursor, suggestion };
   }

@@ -25,16 +25,29 @@ export function findEcho(typed: Typed, text: string): Range[] {
   let matched = 0;
   for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
     const wanted = typed.lines[matched];
-    if (wanted === undefined) break;
     const end = start + Buffer.byteLength(line);
+    if (wanted === undefined) return isRedrawn(typed, line) ? [...ranges, [start, end]] : ranges;
     const range = matched === 0 ? matchFirst(typed, line, [start, end]) : matchLater(typed, wanted, line, [start, end]);
     if (range) {
       ranges.push(range);
       matched++;
-    } else if (matched === 0 && !typed.byTerminal && !squash(typed.prompt)) break;
+    } else if (start === typed.from && isUnfinished(typed, line)) ranges.push([start, end]);
+    else if (matched === 0 && !typed.byTerminal && !squash(typed.prompt)) break;
     start = end;
   }
   return ranges;
+}
+
+/** The prompt's line ended without all of the input, as it does after a password. */
+function isUnfinished({ asked, prompt, lines }: Typed, line: string): boolean {
+  const shown = squash(line);
+  return asked && shown !== "" && shown.startsWith(squash(prompt)) && squash(prompt + lines[0]).startsWith(shown);
+}
+
+/** An editor that lets the terminal echo a key draws its line again below. A bare sign, as in "> text", may be a quote. */
+function isRedrawn({ asked, prompt, lines }: Typed, line: string): boolean {
+  const once = asked && lines.length === 1 && lines[0] !== "" && /\p{L}/u.test(prompt);
+  return once && line.endsWith("\n") && squash(line) === squash(prompt + lines[0]);
 }
 
 function matchFirst(

@@ -2,6 +2,7 @@ import type { Facts } from "../../protocol/keeper.js";
 import { textOf } from "../../screen/view.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Question } from "../terminal/cursors.js";
+import { looksUnfinished } from "../terminal/full-screen.js";
 import type { Sighting, Terminal } from "../terminal/terminal.js";
 import { judge, type Verdict } from "./judge.js";
 import type { Wait } from "./wait.js";
@@ -78,9 +79,11 @@ export class CueWatch {
   }
 }
 
-function questionOf({ progress, shell, display }: Terminal): Question {
+function questionOf(terminal: Terminal): Question {
+  const { progress, shell, display } = terminal;
   const turn = `${progress.inputs} ${shell?.state.prompts ?? 0}`;
-  if (display.alternate) return { turn, line: -1 };
+  // The alternate screen has no lines in the log. Once it is finished it asks anew, in case the first guess was early.
+  if (display.alternate) return { turn, line: looksUnfinished(terminal) ? undefined : -1 };
   const asks = shell?.state.phase !== "untouched" && display.beforeCursor.trim() !== "";
   return { turn, line: asks ? display.transcript.cursorLine : undefined };
 }

@@ -1,6 +1,7 @@
 // Decides from the keeper's facts and the screen whether a program waits for input. docs/cues.md gives the reasoning.
 import type { Facts } from "../../protocol/keeper.js";
 import type { Evidence } from "../../protocol/types.js";
+import { isFullScreen, looksUnfinished } from "../terminal/full-screen.js";
 import type { Sighting, Terminal } from "../terminal/terminal.js";
 
 /** Spinners pause for up to about 120 ms between frames. */
@@ -12,6 +13,8 @@ export const ESCAPE_MS = 600;
 /** A wait on the terminal that gives up sooner than this may be a look at the keyboard between two steps of work. */
 const SHORT_WAIT_MS = 1000;
 
+/** How a report of progress ends, where a prompt ends in a sign or a space. */
+const PROGRESS = /([\p{L}\p{N}.…%]|\p{L}(\.\.\.|…) )$/u;
 const SECRET_WORDS = /\b(pass(word|phrase|code)|PIN|secret|token|API key)\b/i;
 /** A question about a secret, as opposed to one that asks for it. */
 const YES_OR_NO = /\by(es)?\/n(o)?\b/i;
@@ -50,15 +53,26 @@ function readerVerdict(facts: Facts, terminal: Terminal): Verdict | undefined {
   const looksMs = quietToAsk(facts, terminal);
   if (looksMs === undefined && reading !== "alone") return undefined;
   const quietMs = Math.max(looksMs ?? DOUBTFUL_QUIET_MS, terminal.lastInput?.endsInEscape ? ESCAPE_MS : 0);
-  return { cue: "input", evidence: reading === "alone" && looksMs !== undefined ? "kernel" : "screen", quietMs };
+  return {
+    cue: "input",
+    evidence: reading === "alone" && isEditingLine(facts, terminal) ? "kernel" : "screen",
+    quietMs,
+  };
+}
+
+/** A line editor asks for bracketed paste only while it takes a line, so its short waits are not pauses in its work. */
+function isEditingLine({ canonical }: Facts, { display }: Terminal): boolean {
+  const { bracketedPaste, cursorHidden } = display.screen.modes;
+  return !canonical && bracketedPaste && !cursorHidden && !display.alternate && display.beforeCursor.trim() !== "";
 }
 
 /** How long a screen like this one has to stand to be taken for a question, if it looks like one at all. */
-function quietToAsk({ canonical, echo }: Facts, { display, lastInput }: Terminal): number | undefined {
+function quietToAsk({ canonical, echo }: Facts, terminal: Terminal): number | undefined {
+  const { display, lastInput } = terminal;
   const { bracketedPaste, cursorHidden } = display.screen.modes;
-  if (display.alternate && !canonical) return GUESS_QUIET_MS;
   const text = display.beforeCursor;
   const hasText = text.trim() !== "";
+  if (!canonical && isFullScreen(terminal)) return looksUnfinished(terminal) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
   if (!canonical) {
     const answered = lastInput?.oneLine && lastInput.prompt === text && display.transcript.cursorLine > lastInput.line;
     if (hasText && answered) return 0;
@@ -67,7 +81,7 @@ function quietToAsk({ canonical, echo }: Facts, { display, lastInput }: Terminal
   if (canonical && !echo) return GUESS_QUIET_MS;
   if (!hasText || cursorHidden) return undefined;
   const typing = lastInput?.prompt !== undefined && !lastInput.entered;
-  return !typing && /([\p{L}\p{N}.…%]|\p{L}(\.\.\.|…) )$/u.test(text) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
+  return typing || text.includes("? ") || !PROGRESS.test(text.slice(-8)) ? GUESS_QUIET_MS : DOUBTFUL_QUIET_MS;
 }
 
 /** In raw mode only its wording tells a password prompt. One that draws its own cursor may ask a line or two above. */

@@ -10,7 +10,9 @@ type Call =
   | "ppoll"
   | "epoll"
   | "epollTimespec"
-  /** Waits for something that its arguments do not show: io_uring, or a call that resumed after a signal. */
+  /** A poll, a sleep or a futex wait that goes on after its process was stopped. */
+  | "restart"
+  /** io_uring, whose arguments do not show what it waits for. */
   | "opaque";
 
 // From the kernel's syscall_64.tbl and asm-generic/unistd.h. readv and splice name their input first, as read does.
@@ -19,12 +21,12 @@ export const TABLES: Record<string, Record<number, Call>> = {
   x64: {
     ...SHARED,
     ...{ 0: "read", 19: "read", 275: "read", 40: "sendfile", 23: "select", 270: "pselect" },
-    ...{ 7: "poll", 271: "ppoll", 232: "epoll", 281: "epoll", 219: "opaque" },
+    ...{ 7: "poll", 271: "ppoll", 232: "epoll", 281: "epoll", 219: "restart" },
   },
   arm64: {
     ...SHARED,
     ...{ 63: "read", 65: "read", 76: "read", 71: "sendfile", 72: "pselect" },
-    ...{ 73: "ppoll", 22: "epoll", 128: "opaque" },
+    ...{ 73: "ppoll", 22: "epoll", 128: "restart" },
   },
 };
 export const SYSCALLS = TABLES[process.arch];
@@ -41,6 +43,9 @@ export interface Sleep {
 const NOTHING: Sleep = { inputs: [], others: false, polls: false };
 const POLLIN = 1;
 const POLLOUT = 4;
+const LOWEST_ADDRESS = 4096;
+/** FUTEX_WAIT and FUTEX_WAIT_BITSET, alone and with the flags for a private futex and for the wall clock. */
+const FUTEX_WAITS = [0, 9].flatMap((operation) => [0, 128, 256, 384].map((flags) => operation + flags));
 
 /** No program waits for a person among more descriptors than this, and each costs a look-up. */
 const MAX_DESCRIPTORS = 1024;
@@ -77,6 +82,11 @@ export function sleepOf(pid: number, thread: number): Sleep | "running" | "unkno
     case "epoll":
     case "epollTimespec":
       return watching(epollSet(pid, int(0)), call === "epoll" ? millis(3) : time(3, 1e6));
+    case "restart": {
+      // The first call's arguments are still in place, and only poll's are an address and then a small count.
+      const isPoll = pointer(0) >= LOWEST_ADDRESS && pointer(1) <= MAX_DESCRIPTORS && !FUTEX_WAITS.includes(int(1));
+      return isPoll ? watching(pollSet(pid, pointer(0), int(1)), millis(2)) : NOTHING;
+    }
     case "opaque":
       return "unknown";
   }
