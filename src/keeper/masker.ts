@@ -11,7 +11,7 @@ export class Masker {
   private found = 0;
 
   constructor(secrets: string[]) {
-    this.secrets = secrets.map((secret) => Buffer.from(secret));
+    this.secrets = secrets.filter(Boolean).map((secret) => Buffer.from(secret));
   }
 
   get heldBytes(): number {

@@ -11,7 +11,16 @@ export const ENGINE_PROTOCOL = 1;
 
 /** Orders releases as semantic versioning does: 1.10.0 is newer than 1.9.0, and 1.0.0 than 1.0.0-rc.1. */
 export function isNewer(version: string, than: string): boolean {
-  if (version === than) return false;
-  const key = (text: string): string => text.replace(/^[\d.]+$/, "$&-~").replace(/\d+/g, (n) => n.padStart(9, "0"));
-  return key(version) > key(than);
+  return sortKey(version) > sortKey(than);
+}
+
+/** Drops build metadata, puts a release after its previews and a dot before all else, and pads numbers. */
+function sortKey(version: string): string {
+  const parts = version
+    .replace(/\+.*/, "")
+    .replace(/^([\d.]+)(?:-(.*))?$/, (_, release, preview) => `${release}.${preview ?? "~"}`);
+  return parts
+    .split(".")
+    .map((part) => (/^\d+$/.test(part) ? `!${part.padStart(16, "0")}` : part))
+    .join(" ");
 }

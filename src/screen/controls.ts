@@ -8,6 +8,10 @@ export interface ControlsState {
   jumps: number;
   lastJump?: { row: number; line: number };
   saved?: { line: number; col: number };
+  /** The last row that scrolls, if a program has set one. */
+  scrollBottom?: number;
+  /** The cursor was saved and sent below that row, to a status line such as apt's. */
+  inStatusLine?: boolean;
 }
 
 /**
@@ -21,14 +25,20 @@ export class Controls {
     readonly state: ControlsState = { alternate: false, jumps: 0 },
   ) {}
 
+  /** What is drawn now shows on the screen alone. */
+  get muted(): boolean {
+    return this.state.alternate || this.state.inStatusLine === true;
+  }
+
   print(code: number): void {
-    if (this.state.alternate) return;
+    if (this.muted) return;
     this.transcript.print(code);
   }
 
   character(byte: number): void {
     const { transcript } = this;
-    if (this.state.alternate) return;
+    if (byte === 10) this.state.inStatusLine = false;
+    if (this.muted) return;
     if (byte === 9) transcript.edit().tab();
     else if (byte >= 10 && byte <= 12) transcript.lineFeed(this.pipe ? 0 : (transcript.draft?.column ?? 0));
     else if (transcript.atLineStart) return;
@@ -38,13 +48,13 @@ export class Controls {
 
   /** ESC and one character. */
   escape(final: string): void {
-    if (final === "c") this.state.alternate = false;
-    if (this.state.alternate) return;
+    if (final === "c") Object.assign(this.state, { alternate: false, scrollBottom: undefined, inStatusLine: false });
+    if (this.state.alternate || (this.muted && final !== "8")) return;
     if (final === "c") this.transcript.seal();
     else if (final === "7") this.save();
     else if (final === "8") this.restore();
     else if (final === "M") this.transcript.edit().up(1);
-    else if (final === "D") this.character(10);
+    else if (final === "D") this.down(1);
     else if (final === "E") this.transcript.lineFeed(0);
   }
 
@@ -55,6 +65,7 @@ export class Controls {
   /** CSI with numbers alone. The final characters are those of ECMA-48. */
   sequence(final: string, [first = 0, second = 0]: number[]): void {
     const { transcript } = this;
+    if (this.state.alternate || (this.muted && !"Hfdru".includes(final))) return;
     const count = Math.min(first || 1, LIMITS.cols);
     switch (final) {
       case "A":
@@ -86,18 +97,22 @@ export class Controls {
         if (transcript.draft || (first !== 0 && !transcript.atLineStart)) transcript.edit().eraseInRow(first);
         break;
       case "X":
-        transcript.draft?.eraseChars(count);
+        transcript.edit().eraseChars(count);
         break;
       case "@":
       case "P":
-        transcript.draft?.shiftChars(final === "@" ? count : -count);
+        transcript.edit().shiftChars(final === "@" ? count : -count);
         break;
       case "L":
       case "M":
-        transcript.draft?.shiftLines(final === "L" ? count : -count);
+        transcript.edit().shiftLines(final === "L" ? count : -count);
         break;
       case "b":
         this.repeat(count);
+        break;
+      case "r":
+        this.state.scrollBottom = second || undefined;
+        this.state.inStatusLine = false;
         break;
       case "s":
         this.save();
@@ -112,6 +127,7 @@ export class Controls {
   /** Unlike a line feed this cannot scroll, so one new line stands for any number of empty rows. */
   private down(count: number): void {
     const draft = this.transcript.edit();
+    draft.move(0);
     const { column } = draft;
     let left = count;
     while (left > 0 && draft.down(column)) left--;
@@ -122,6 +138,8 @@ export class Controls {
 
   private jump(row: number, column: number): void {
     const { state, transcript } = this;
+    state.inStatusLine = state.saved !== undefined && row > (state.scrollBottom ?? row);
+    if (state.inStatusLine) return;
     if (state.lastJump?.row !== row || state.lastJump.line !== transcript.cursorLine) transcript.seal();
     state.lastJump = { row, line: transcript.cursorLine };
     state.jumps++;
@@ -129,8 +147,7 @@ export class Controls {
   }
 
   private repeat(count: number): void {
-    const draft = this.transcript.edit();
-    const code = [...draft.beforeCursor().slice(-2)].at(-1)?.codePointAt(0);
+    const code = this.transcript.edit().lastCharacter;
     for (let left = count; code && left > 0; left--) this.transcript.print(code);
   }
 
@@ -140,6 +157,7 @@ export class Controls {
 
   private restore(): void {
     const { saved } = this.state;
+    this.state.inStatusLine = false;
     if (!saved) return;
     const draft = this.transcript.edit();
     while (this.transcript.cursorLine > saved.line && draft.lineUp());

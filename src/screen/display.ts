@@ -27,13 +27,17 @@ export class Display {
   /** Shared with the transcript. */
   private readonly logSize: Size;
 
-  constructor(state: DisplayState, pipe: boolean, mark: (text: string) => void) {
+  constructor(
+    state: DisplayState,
+    private readonly pipe: boolean,
+    mark: (text: string) => void,
+  ) {
     this.screen = new Screen(state.screen, pipe);
-    this.logSize = { ...state.screen.size, ...(pipe && { cols: PIPE_COLS }) };
+    this.logSize = this.logSizeFor(state.screen.size);
     this.transcript = new Transcript(this.logSize, state.transcript);
     this.controls = new Controls(this.transcript, pipe, state.controls);
     const emulate = (data: Buffer, plain: boolean): void => this.screen.write(data, plain);
-    this.scanner = new Scanner(this.transcript, this.controls, { emulate, mark }, state.scanner);
+    this.scanner = new Scanner(this.transcript, this.controls, { emulate, mark, screen: this.screen }, state.scanner);
   }
 
   get state(): DisplayState {
@@ -47,7 +51,7 @@ export class Display {
 
   /** The text on the cursor's line, up to the cursor. */
   get beforeCursor(): string {
-    return this.alternate ? textBeforeCursor(this.screen.current()) : this.transcript.beforeCursor();
+    return this.controls.muted ? textBeforeCursor(this.screen.current()) : this.transcript.beforeCursor();
   }
 
   /** Takes over the chunk. The change is valid until the next write. */
@@ -71,6 +75,10 @@ export class Display {
 
   resize(size: Size): void {
     this.screen.resize(size);
-    Object.assign(this.logSize, size);
+    Object.assign(this.logSize, this.logSizeFor(size));
+  }
+
+  private logSizeFor({ cols, rows }: Size): Size {
+    return { cols: this.pipe ? PIPE_COLS : cols, rows };
   }
 }

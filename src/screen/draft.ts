@@ -1,8 +1,8 @@
 import type { Size } from "../protocol/keeper.js";
-import { Line, TAB_STOP } from "./line.js";
+import { Line, type LineState, nextTabStop, widthOf } from "./line.js";
 
 export interface DraftState {
-  lines: string[];
+  lines: LineState[];
   index: number;
   col: number;
   wrapPending: boolean;
@@ -32,7 +32,7 @@ export class Draft {
 
   get state(): DraftState {
     const { index, col, wrapPending } = this;
-    return { lines: this.texts(this.lines.length), index, col, wrapPending };
+    return { lines: this.lines.map((line) => line.state), index, col, wrapPending };
   }
 
   restore({ index, col, wrapPending }: DraftState): void {
@@ -49,10 +49,19 @@ export class Draft {
     return col - (col % this.size.cols);
   }
 
+  private get rowEnd(): number {
+    return this.rowStart + this.size.cols;
+  }
+
+  get lastCharacter(): number | undefined {
+    return this.line.codeAt(this.col - 1);
+  }
+
   /** Lines that were erased below the cursor are left out. */
   text(): string {
-    const used = this.lines.findLastIndex((line, index) => index === this.index || line.text() !== "");
-    return this.texts(used + 1).join("\n");
+    const texts = this.lines.map((line, index) => line.text(index === this.index ? this.col : 0));
+    while (texts.length > this.index + 1 && texts.at(-1) === "") texts.pop();
+    return texts.join("\n");
   }
 
   beforeCursor(): string {
@@ -60,27 +69,33 @@ export class Draft {
   }
 
   print(code: number): void {
-    const { line } = this;
+    const { line, rowEnd } = this;
     // Text that wraps runs into the line below.
-    if (this.wrapPending && this.col >= line.width) {
-      for (const next of this.lines.splice(this.index + 1, 1)) line.join(this.col, next);
+    if (this.col + widthOf(code) > rowEnd && rowEnd >= line.width) {
+      for (const next of this.lines.splice(this.index + 1, 1)) line.join(rowEnd, next);
     }
-    this.col = line.put(this.col, code);
+    this.col = line.put(this.col, code, this.size.cols);
     this.wrapPending = this.col % this.size.cols === 0;
   }
 
-  /** Returns false at the last row, where the caller has to start a line. */
+  /**
+   * Returns false at the last row, where the caller has to start a line. A line editor passes down through a wrapped
+   * line this way, so the line stays whole unless this row was just filled or is empty.
+   */
   down(column: number): boolean {
-    const nextRow = this.rowStart + this.size.cols;
-    if (nextRow < this.line.width) this.lines.splice(this.index + 1, 0, this.line.split(nextRow));
-    if (this.index === this.lines.length - 1) return false;
-    this.goTo(this.index + 1, column);
+    const target = Math.min(column, this.size.cols - 1);
+    if (this.wrapPending) this.endLineAfterRow();
+    else if (this.rowStart > 0 && this.line.isBlankFrom(this.rowStart)) this.startLineAtRow();
+    if (this.rowEnd < this.line.width) this.goTo(this.index, this.rowEnd + target);
+    else if (this.index < this.lines.length - 1) this.goTo(this.index + 1, target);
+    else return false;
     return true;
   }
 
   up(rows: number): void {
     const { cols } = this.size;
-    const column = Math.min(this.column, cols - 1);
+    this.move(0);
+    const { column } = this;
     for (let left = Math.min(rows, this.size.rows - 1); left > 0; left--) {
       if (this.rowStart > 0) this.goTo(this.index, this.rowStart - cols + column);
       else if (this.lineUp()) this.col = Math.max(0, Math.ceil(this.line.width / cols) - 1) * cols + column;
@@ -112,36 +127,55 @@ export class Draft {
   }
 
   tab(): void {
-    this.move(TAB_STOP - (this.column % TAB_STOP));
+    if (!this.wrapPending) this.toColumn(nextTabStop(this.column, this.size.cols));
   }
 
   /** 0: from the cursor, 1: up to it, 2: the whole row. */
   eraseInRow(mode: number): void {
-    this.line.erase(mode === 0 ? this.col : this.rowStart, mode === 1 ? this.col + 1 : this.rowStart + this.size.cols);
+    if (mode > 2) return;
+    if (mode !== 1) this.endLineAfterRow();
+    const to = mode === 1 ? Math.min(this.rowEnd, this.col + 1) : this.rowEnd;
+    this.line.erase(mode === 0 ? this.col : this.rowStart, to, this.size.cols);
   }
 
   eraseChars(count: number): void {
-    this.line.erase(this.col, Math.min(this.col + count, this.rowStart + this.size.cols));
+    this.move(0);
+    this.line.erase(this.col, Math.min(this.col + count, this.rowEnd), this.size.cols);
   }
 
   eraseBelow(): void {
-    this.line.erase(this.col, Number.POSITIVE_INFINITY);
+    this.eraseInRow(0);
     this.lines.length = this.index + 1;
   }
 
   shiftChars(count: number): void {
-    this.line.shift(this.col, count, this.rowStart + this.size.cols);
+    this.move(0);
+    this.line.shift(this.col, count, this.rowEnd);
   }
 
-  /** Inserts (`count` above 0) or deletes lines at the cursor. */
+  /** Inserts (`count` above 0) or deletes rows at the cursor. */
   shiftLines(count: number): void {
-    const blanks = Array.from({ length: Math.min(count, this.size.rows - this.lines.length) }, () => new Line());
-    this.lines.splice(this.index, Math.max(0, -count), ...blanks);
-    if (this.index === this.lines.length) this.lines.push(new Line());
+    const { lines, size } = this;
+    this.toColumn(0);
+    if (this.rowStart > 0) this.startLineAtRow();
+    for (let left = Math.min(count, size.rows - lines.length); left > 0; left--)
+      lines.splice(this.index, 0, new Line());
+    for (let left = Math.min(-count, size.rows); left > 0 && this.index < lines.length; left--) {
+      this.goTo(this.index, 0);
+      this.endLineAfterRow();
+      lines.splice(this.index, 1);
+    }
+    if (this.index === lines.length) lines.push(new Line());
     this.goTo(this.index, 0);
   }
 
-  private texts(count: number): string[] {
-    return this.lines.slice(0, count).map((line, index) => line.text(index === this.index ? this.col : 0));
+  private endLineAfterRow(): void {
+    if (this.rowEnd < this.line.width) this.lines.splice(this.index + 1, 0, this.line.split(this.rowEnd));
+  }
+
+  private startLineAtRow(): void {
+    const { column } = this;
+    this.lines.splice(this.index + 1, 0, this.line.split(this.rowStart));
+    this.goTo(this.index + 1, column);
   }
 }

@@ -1,25 +1,56 @@
 import headless, { type IBufferCell, type Terminal } from "@xterm/headless";
 import type { Size } from "../protocol/keeper.js";
+import { LIMITS } from "../protocol/limits.js";
 import { PALETTE, THEME } from "../protocol/palette.js";
 import { VERSION } from "../protocol/version.js";
 import { UNICODE } from "./width.js";
 
+export type Charset = Record<string, string> | undefined;
+
+interface CoreLine {
+  getWidth(col: number): number;
+  resize(cols: number, fill: IBufferCell): void;
+}
+
 export interface CoreBuffer {
+  lines: { length: number; maxLength: number; get(row: number): CoreLine };
+  getNullCell(): IBufferCell;
   scrollTop: number;
   scrollBottom: number;
   savedX: number;
   savedY: number;
   savedCurAttrData: IBufferCell;
+  savedCharset: Charset;
   tabs: Record<number, boolean | undefined>;
 }
 
-/** The state that xterm's public interface leaves out, which is why its version is pinned. Only read, never written. */
+/** The state that xterm's public interface leaves out, which is why its version is pinned. */
 export interface Core {
   buffers: { normal: CoreBuffer; alt: CoreBuffer; active: CoreBuffer };
   coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } };
   coreMouseService: { activeEncoding: "DEFAULT" | "SGR" | "SGR_PIXELS" };
-  _charsetService: { glevel: number; _charsets: (Record<string, string> | undefined)[] };
-  _inputHandler: { _curAttrData: IBufferCell };
+  _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] };
+  _inputHandler: { _curAttrData: IBufferCell; _parser: { precedingJoinState: number } };
+  registerCsiHandler(id: { final: string }, handler: (parsed: { params: Int32Array }) => boolean): void;
+}
+
+function coreOf(terminal: Terminal): Core {
+  return (terminal as unknown as { _core: Core })._core;
+}
+
+/** Resizes, and removes what xterm would keep beyond the edges: no program expects it back, and no snapshot has it. */
+export function resize(terminal: Terminal, { cols, rows }: Size): void {
+  terminal.resize(cols, rows);
+  const { normal, alt } = coreOf(terminal).buffers;
+  // Or an alternate screen that was not showing would go on to collect the rows that scroll away.
+  alt.lines.maxLength = rows;
+  for (const buffer of [normal, alt]) {
+    for (let row = 0; row < buffer.lines.length; row++) {
+      const line = buffer.lines.get(row);
+      if (line.getWidth(terminal.cols - 1) === 2) line.resize(terminal.cols - 1, buffer.getNullCell());
+      line.resize(terminal.cols, buffer.getNullCell());
+    }
+  }
 }
 
 /** A real terminal emulator that takes output at once, and collects its answers to the program's queries. */
@@ -34,10 +65,15 @@ export class Emulator {
       ...{ allowProposedApi: true, logLevel: "off", windowOptions: { getWinSizeChars: true } },
     });
     this.terminal = terminal;
-    this.core = (terminal as unknown as { _core: Core })._core;
+    this.core = coreOf(terminal);
     terminal.unicode.register(UNICODE);
     terminal.unicode.activeVersion = UNICODE.version;
     terminal.onData((text) => this.answer(text));
+
+    // xterm loops once for each unit of these counts, so a count of billions would stall it.
+    this.limitCount("STLM", () => terminal.rows);
+    this.limitCount("IZ", () => terminal.cols);
+    this.limitCount("b", () => LIMITS.cols);
 
     // Programs ask for these to choose a theme, and wait long if nobody answers.
     const report = (what: string, colour = THEME.foreground): boolean =>
@@ -66,6 +102,15 @@ export class Emulator {
     const { answers } = this;
     this.answers = "";
     return answers;
+  }
+
+  private limitCount(finals: string, limit: () => number): void {
+    for (const final of finals) {
+      this.core.registerCsiHandler({ final }, ({ params }) => {
+        params[0] = Math.min(params[0] as number, limit());
+        return false;
+      });
+    }
   }
 
   private answer(text: string): boolean {

@@ -27,9 +27,11 @@ const NUMBERED_KEYS = table({
   ...{ "insert ins": 2, "delete del": 3, "pageup pgup": 5, "pagedown pgdn": 6 },
   ...{ f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 },
 });
-const WITH_CONTROL = new Map(
-  [" \0", "2\0", "6\x1e", "/\x1f", "-\x1f", "?\x7f", "\x7f\b"].map(([key, code]) => [key, code]),
-);
+/** Control with a letter or one of @[\]^_`{|}~ keeps the character's low five bits. These are the other pairs. */
+const WITH_CONTROL = new Map([
+  ...Object.entries({ " ": "\0", 2: "\0", 3: "\x1b", 4: "\x1c", 5: "\x1d", 6: "\x1e", 7: "\x1f", 8: "\x7f" }),
+  ...Object.entries({ "/": "\x1f", "-": "\x1f", "?": "\x7f", "\x7f": "\b" }),
+]);
 
 export function encodeKey(combo: string, applicationCursor: boolean): string {
   let key = combo;
@@ -60,6 +62,6 @@ export function encodeKey(combo: string, applicationCursor: boolean): string {
 function encodeCharacter(character: string, held: number): string | undefined {
   if (held & SHIFT && character === "\t") return "\x1b[Z";
   if (!(held & CONTROL)) return held & SHIFT ? character.toUpperCase() : character;
-  if (/[@-_a-z]/.test(character)) return String.fromCharCode(character.charCodeAt(0) & 0x1f);
+  if (/[@-~]/.test(character)) return String.fromCharCode(character.charCodeAt(0) & 0x1f);
   return character < " " ? character : WITH_CONTROL.get(character);
 }

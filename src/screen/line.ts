@@ -1,27 +1,56 @@
-import { UNICODE } from "./width.js";
+import { MAX_MARKS, UNICODE } from "./width.js";
 
 const SPACE = 0x20;
 const TAB = 9;
-export const TAB_STOP = 8;
+const TAB_STOP = 8;
 /** The second column of a wide character. */
 const FILLER = 0;
-/** More marks than this on one character are noise, and would make each edit of the line slow. */
-const MAX_CLUSTER = 32;
+/** The last column of a row, left empty because a wide character did not fit. */
+const GAP = "";
+
+/** A code point, or a string for a character with combining marks. */
+type Cell = number | string;
+
+export interface LineState {
+  cells: Cell[];
+  source?: string;
+}
+
+export function widthOf(code: number): number {
+  return code < 0x300 ? 1 : UNICODE.wcwidth(code);
+}
+
+export function nextTabStop(column: number, cols: number): number {
+  return Math.min(cols - 1, column + TAB_STOP - (column % TAB_STOP));
+}
 
 /** A line of the plain log that a program has moved back into, held as columns so that it can be overwritten. */
 export class Line {
-  /** A code point, or a string for a character with combining marks. */
-  private cells: (number | string)[] = [];
+  private cells: Cell[];
+  /** The text as it was written, tabs and all, until the line changes. */
+  private source: string | undefined;
 
-  /** `source` is kept as it is, tabs and all, unless the line changes. */
-  constructor(private source: string | undefined = "") {
-    let col = 0;
-    for (const char of source) {
-      const code = char.codePointAt(0) as number;
-      col = code === TAB ? col + TAB_STOP - (col % TAB_STOP) : this.put(col, code);
-    }
-    this.pad(col);
+  constructor({ cells, source }: LineState = { cells: [] }) {
+    this.cells = cells;
     this.source = source;
+  }
+
+  static parse(source: string, cols: number): Line {
+    const line = new Line();
+    for (let at = 0; at < source.length; at++) {
+      const code = source.codePointAt(at) as number;
+      const { width } = line;
+      const column = width % cols;
+      if (code > 0xffff) at++;
+      if (code !== TAB) line.put(width, code, cols);
+      else if (column > 0 || width === 0) line.pad(width - column + nextTabStop(column, cols));
+    }
+    line.source = source;
+    return line;
+  }
+
+  get state(): LineState {
+    return { cells: [...this.cells], source: this.source };
   }
 
   get width(): number {
@@ -29,16 +58,21 @@ export class Line {
   }
 
   /** Returns the column after the character. */
-  put(col: number, code: number): number {
+  put(col: number, code: number, cols: number): number {
     const { cells } = this;
-    const width = code < 0x300 ? 1 : UNICODE.wcwidth(code);
+    const width = widthOf(code);
     this.source = undefined;
     if (col > cells.length) this.pad(col);
     if (width === 0 && col > 0) {
-      const base = cells[col - 1] === FILLER ? col - 2 : col - 1;
+      const base = this.startOf(col - 1);
       const cluster = textOf(cells[base] ?? SPACE);
-      if (cluster.length < MAX_CLUSTER) cells[base] = cluster + String.fromCodePoint(code);
+      if (cluster.length <= MAX_MARKS) cells[base] = cluster + String.fromCodePoint(code);
       return col;
+    }
+    if (width === 2 && cols > 1 && col % cols === cols - 1) {
+      this.splitWide(col);
+      cells[col] = GAP;
+      return this.put(col + 1, code, cols);
     }
     const end = col + (width || 1);
     this.splitWide(col);
@@ -48,21 +82,37 @@ export class Line {
     return end;
   }
 
-  erase(from: number, to: number): void {
+  /** The first code point of the character that covers this column. */
+  codeAt(col: number): number | undefined {
+    return textOf(this.cells[this.startOf(col)] ?? GAP).codePointAt(0);
+  }
+
+  /** Erases within one row. A blank stays on a row that the line wrapped into, so that it covers as many. */
+  erase(from: number, to: number, cols: number): void {
     this.edit(from, () => {
       this.splitWide(to);
-      if (to >= this.width) this.cells.length = from;
-      else this.cells.fill(SPACE, from, to);
+      if (to < this.width) this.cells.fill(SPACE, from, to);
+      else this.cells.length = from;
+      if (from > 0 && from % cols === 0) this.pad(from + 1);
     });
+  }
+
+  isBlankFrom(col: number): boolean {
+    return this.cells.findLastIndex((cell) => !isBlank(cell)) < col;
   }
 
   /** Opens (`count` above 0) or closes a gap at `col`. Columns from `rowEnd` on stay where they are. */
   shift(col: number, count: number, rowEnd: number): void {
     this.edit(col, () => {
-      const row = this.cells.slice(col, rowEnd);
-      const gap = new Array<number>(Math.min(Math.abs(count), row.length + Math.max(0, count))).fill(SPACE);
-      const moved = count > 0 ? [...gap, ...row] : [...row.slice(gap.length), ...(rowEnd < this.width ? gap : [])];
-      this.cells = [...this.cells.slice(0, col), ...moved.slice(0, rowEnd - col), ...this.cells.slice(rowEnd)];
+      const { cells } = this;
+      if (count > 0) this.pad(Math.min(rowEnd, this.width + count));
+      const end = Math.min(rowEnd, this.width);
+      const gap = Math.min(Math.abs(count), end - col);
+      this.splitWide(end);
+      this.splitWide(count > 0 ? end - gap : col + gap);
+      if (cells[end - 1] === GAP) cells[end - 1] = SPACE;
+      if (count > 0) cells.copyWithin(col + gap, col, end - gap).fill(SPACE, col, col + gap);
+      else cells.copyWithin(col, col + gap, end).fill(SPACE, end - gap, end);
     });
   }
 
@@ -71,14 +121,13 @@ export class Line {
     const rest = new Line();
     this.edit(col, () => {
       rest.cells = this.cells.splice(col);
-      rest.source = undefined;
     });
     return rest;
   }
 
   join(col: number, next: Line): void {
     this.pad(col);
-    this.cells = this.cells.concat(next.cells);
+    for (const cell of next.cells) this.cells.push(cell);
     this.source = undefined;
   }
 
@@ -86,13 +135,17 @@ export class Line {
   text(cursor = 0): string {
     if (this.source !== undefined) return this.source;
     let end = this.width;
-    while (end > cursor && this.cells[end - 1] === SPACE) end--;
+    while (end > cursor && isBlank(this.cells[end - 1])) end--;
     return this.before(end);
   }
 
   before(col: number): string {
+    const { cells } = this;
     let text = "";
-    for (let at = 0; at < col && at < this.width; at++) text += textOf(this.cells[at] as number | string);
+    for (let at = 0; at < col && at < cells.length; at++) {
+      // A gap counts as a blank once the wide character after it is gone.
+      text += cells[at] === GAP && cells[at + 2] !== FILLER ? " " : textOf(cells[at] as Cell);
+    }
     return text;
   }
 
@@ -101,6 +154,10 @@ export class Line {
     this.source = undefined;
     this.splitWide(col);
     change();
+  }
+
+  private startOf(col: number): number {
+    return this.cells[col] === FILLER ? col - 1 : col;
   }
 
   private pad(width: number): void {
@@ -113,7 +170,11 @@ export class Line {
   }
 }
 
-function textOf(cell: number | string): string {
+function isBlank(cell: Cell | undefined): boolean {
+  return cell === SPACE || cell === GAP;
+}
+
+function textOf(cell: Cell): string {
   if (typeof cell === "string") return cell;
   return cell === FILLER ? "" : String.fromCodePoint(cell);
 }

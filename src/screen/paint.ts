@@ -1,9 +1,12 @@
 // Turns an emulator's state back into output that reproduces it.
 import type { IBuffer, IBufferCell, IBufferLine } from "@xterm/headless";
-import type { CoreBuffer, Emulator } from "./emulator.js";
+import type { Charset, CoreBuffer, Emulator } from "./emulator.js";
+import { widthOf } from "./line.js";
 
 const CSI = "\x1b[";
 const RESET = `${CSI}0m`;
+/** What puts each of the four character sets in use. */
+const SHIFTS = ["", "\x0e", "\x1bn", "\x1bo"];
 const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
 const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
 
@@ -39,9 +42,10 @@ export function paintRow(line: IBufferLine, cell: IBufferCell, cols: number): st
     const next = styleOf(cell);
     const chars = col + cell.getWidth() > cols ? "" : cell.getChars();
     if (chars || next !== style) skip();
-    if (next !== style) text += next;
+    // A sequence before a mark that has a cell of its own keeps it from joining the cell before.
+    if (next !== style || widthOf(chars.codePointAt(0) ?? 0) === 0) text += next;
     style = next;
-    if (chars) text += cell.getWidth() === 0 ? ` ${chars}` : chars;
+    if (chars) text += chars;
     else blanks++;
   }
   return text + fill() + (style === RESET ? "" : RESET);
@@ -65,17 +69,29 @@ export function snapshot(emulator: Emulator): string {
 
   if (modes.originMode) text += `${CSI}?6h`;
   const row = active.cursorY - (modes.originMode ? core.buffers.active.scrollTop : 0);
-  text += active.cursorX < cols ? moveTo(row, active.cursorX) : pendingWrap(active, row, cols);
+  const last = cellBeforeCursor(active);
+  // The cursor gets past the last column only by printing there.
+  const reprint = moveTo(row, last.col) + last.style + last.chars;
+  text += active.cursorX < cols ? moveTo(row, active.cursorX) : reprint;
 
   const on = [...inputModes(emulator), modes.reverseWraparoundMode && 45, modes.synchronizedOutputMode && 2026];
   const off = [!modes.wraparoundMode && 7, core.coreService.isCursorHidden && 25];
-  for (const mode of on) if (mode) text += `${CSI}?${mode}h`;
+  for (const mode of [...on, terminal.options.cursorBlink && 12]) if (mode) text += `${CSI}?${mode}h`;
   for (const mode of off) if (mode) text += `${CSI}?${mode}l`;
   if (modes.insertMode) text += `${CSI}4h`;
+  text += `${CSI}20${terminal.options.convertEol ? "h" : "l"}`;
 
   const { glevel, _charsets: charsets } = core._charsetService;
-  for (const [index, designator] of [..."()"].entries()) if (charsets[index]?.q === "─") text += `\x1b${designator}0`;
-  return text + (glevel === 1 ? "\x0e" : "") + styleOf(core._inputHandler._curAttrData);
+  for (const [index, slot] of [..."()*+"].entries()) if (charsets[index]) text += designate(slot, charsets[index]);
+  text += SHIFTS[glevel] + styleOf(core._inputHandler._curAttrData);
+  if (!core._inputHandler._parser.precedingJoinState) return text;
+  // What comes next may be a combining mark or a repeat, and either needs its character just before it.
+  return text + moveTo(row, last.col) + (modes.insertMode ? `${CSI}${active.cursorX - last.col}P` : "") + last.chars;
+}
+
+/** Of the old character sets only line drawing is still in use. */
+function designate(slot: string, charset: Charset): string {
+  return `\x1b${slot}${charset?.q === "─" ? "0" : "B"}`;
 }
 
 function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
@@ -94,14 +110,14 @@ function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
   if (stops.some((col, index) => col !== index * 8) || stops.length !== Math.ceil(cols / 8)) {
     text += `${CSI}3g${stops.map((col) => `${moveTo(0, col)}\x1bH`).join("")}`;
   }
-  text += `${moveTo(core.savedY, core.savedX)}${styleOf(core.savedCurAttrData)}\x1b7${RESET}`;
+  text += `${moveTo(core.savedY, core.savedX)}${styleOf(core.savedCurAttrData)}`;
+  text += `${designate("(", core.savedCharset)}\x1b7${designate("(", undefined)}${RESET}`;
   return `${text}${CSI}${core.scrollTop + 1};${core.scrollBottom + 1}r`;
 }
 
-/** The cursor gets past the last column only by printing there. */
-function pendingWrap(buffer: IBuffer, row: number, cols: number): string {
+function cellBeforeCursor(buffer: IBuffer): { col: number; style: string; chars: string } {
   const line = buffer.getLine(buffer.cursorY) as IBufferLine;
-  const col = line.getCell(cols - 2)?.getWidth() === 2 ? cols - 2 : cols - 1;
+  const col = Math.max(0, buffer.cursorX - (line.getCell(buffer.cursorX - 2)?.getWidth() === 2 ? 2 : 1));
   const cell = line.getCell(col) as IBufferCell;
-  return moveTo(row, col) + styleOf(cell) + (cell.getChars() || " ");
+  return { col, style: styleOf(cell), chars: cell.getChars() || " " };
 }

@@ -20,6 +20,13 @@ export function utf8Length(data: Buffer, at: number): number {
   return length;
 }
 
+/** The code point of a well-formed sequence of two or more bytes. */
+export function codePointAt(data: Buffer, at: number, length: number): number {
+  let code = (data[at] as number) & (0x7f >> length);
+  for (let next = at + 1; next < at + length; next++) code = (code << 6) | ((data[next] as number) & 0x3f);
+  return code;
+}
+
 /** U+0080 to U+009F, which some terminals obey as controls. */
 export function isC1(data: Buffer, at: number): boolean {
   return data[at] === 0xc2 && (data[at + 1] as number) < 0xa0;

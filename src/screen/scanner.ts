@@ -1,9 +1,11 @@
 import { KiB } from "../protocol/limits.js";
 import type { Controls } from "./controls.js";
-import { appendPlainText, colourEnd, isC1, utf8Length } from "./plain-text.js";
+import { overwrittenFrames } from "./overwritten.js";
+import { appendPlainText, codePointAt, colourEnd, isC1, utf8Length } from "./plain-text.js";
+import { coloursAt } from "./skip-ahead.js";
 import type { Transcript } from "./transcript.js";
 
-const [BEL, CAN, SUB, ESC, BACKSLASH] = [7, 0x18, 0x1a, 0x1b, 0x5c];
+const [BEL, CR, CAN, SUB, ESC, BACKSLASH] = [7, 13, 0x18, 0x1a, 0x1b, 0x5c];
 const INCOMPLETE = -1;
 const REPLACEMENT = 0xfffd;
 
@@ -12,10 +14,6 @@ const MAX_SEQUENCE_BYTES = 256;
 const MAX_STRING_BYTES = 16 * KiB;
 /** A shorter stretch of plain output between two sequences is too short to skip any of. */
 const MIN_STRETCH_BYTES = 2 * KiB;
-
-/** The emulator loops once for each unit of these sequences' counts, so a count of billions would stall it. */
-const COUNTED = "bSTLMIZ";
-const MAX_COUNT = 999;
 
 /** The strings that the emulator answers: colour queries, and requests for a setting. It gets no others. */
 const QUERY = /^(?:\](?:4;\d+|1[012]);\?|P\$q[ -~]{1,3})$/;
@@ -30,6 +28,8 @@ export interface ScannerState {
 export interface ScannerSink {
   /** `plain` output holds only text, line ends, tabs, colours and erasures within a line. */
   emulate(data: Buffer, plain: boolean): void;
+  /** The screen's width, and whether text overwrites what is there, as of the output so far. */
+  readonly screen: { size: { cols: number }; overwrites: boolean };
   /** The text of an OSC 133 after its number. */
   mark(text: string): void;
 }
@@ -45,6 +45,10 @@ export class Scanner {
   /** Where the output begins that the sink has not had, and where the plain stretch at its end begins. */
   private unsent = 0;
   private plainFrom = 0;
+  /** Frames ahead in this chunk that a later one covers. */
+  private overwritten: [from: number, to: number] | undefined;
+  /** Frames before this are known, so that none is measured over and over. */
+  private searched = 0;
 
   constructor(
     private readonly transcript: Transcript,
@@ -65,11 +69,12 @@ export class Scanner {
     const { transcript, controls } = this;
     const data = this.carry.length > 0 ? Buffer.concat([this.carry, chunk]) : chunk;
     this.data = data;
+    this.searched = 0;
     let at = this.skipped > 0 ? this.skipString(0) : 0;
     this.unsent = at;
     this.plainFrom = at;
     while (at < data.length && this.skipped === 0) {
-      if (!transcript.draft && !controls.state.alternate) at = appendPlainText(data, at, transcript);
+      if (!transcript.draft && !controls.muted) at = appendPlainText(data, at, transcript);
       const next = at < data.length ? this.step(at) : INCOMPLETE;
       if (next === INCOMPLETE) break;
       at = next;
@@ -92,9 +97,10 @@ export class Scanner {
     const { data, controls } = this;
     const byte = data[at] as number;
     if (byte === ESC) return colourEnd(data, at) || this.escape(at);
+    if (byte === CR) return this.carriageReturn(at);
     if (byte < 0x20) {
       controls.character(byte);
-      if (byte !== 0 && byte !== 9 && byte !== 10 && byte !== 13) this.notPlain(at, at + 1);
+      if (byte !== 0 && byte !== 9 && byte !== 10) this.notPlain(at, at + 1);
       return at + 1;
     }
     if (byte < 0x7f) {
@@ -105,10 +111,24 @@ export class Scanner {
     const length = utf8Length(data, at);
     if (length === INCOMPLETE) return INCOMPLETE;
     if (length > 0 && isC1(data, at)) return this.blank(at, at + length);
-    let code = byte & (0x7f >> length);
-    for (let next = at + 1; next < at + length; next++) code = (code << 6) | ((data[next] as number) & 0x3f);
-    controls.print(length > 0 ? code : REPLACEMENT);
+    controls.print(length > 0 ? codePointAt(data, at, length) : REPLACEMENT);
     return length > 0 ? at + length : this.blank(at, at + 1);
+  }
+
+  private carriageReturn(at: number): number {
+    const { data, sink } = this;
+    this.controls.character(CR);
+    if (at >= this.searched) this.overwritten ??= overwrittenFrames(data, at, sink.screen.size.cols);
+    if (this.overwritten?.[0] !== at) return at + 1;
+    const [from, to] = this.overwritten;
+    this.overwritten = undefined;
+    this.searched = to;
+    this.send(from);
+    if (!sink.screen.overwrites) return at + 1;
+    sink.emulate(Buffer.concat(coloursAt(data.subarray(from, to), to - from)), true);
+    this.unsent = to;
+    this.plainFrom = to;
+    return to + 1;
   }
 
   private escape(start: number): number {
@@ -137,22 +157,21 @@ export class Scanner {
     const final = String.fromCharCode(data[end - 1] as number);
     const isPrivate = data[start + 2] === 0x3f;
     const isSwitch = isPrivate && (final === "h" || final === "l");
-    if (controls.state.alternate && !isSwitch && !COUNTED.includes(final)) return this.notPlain(start, end);
+    if (controls.state.alternate && !isSwitch) return this.notPlain(start, end);
     const numbers = [0];
     let regular = true;
     for (let at = start + (isPrivate ? 3 : 2); at < end - 1; at++) {
       const byte = data[at] as number;
       if (byte === 0x3b) numbers.push(0);
       else if (byte >= 0x30 && byte <= 0x39) numbers.push((numbers.pop() as number) * 10 + byte - 0x30);
+      else if (byte < 0x20) controls.character(byte);
       else regular = false;
     }
-    if (COUNTED.includes(final) && (numbers[0] as number) > MAX_COUNT) {
-      numbers[0] = MAX_COUNT;
-      data.write(String(MAX_COUNT).padStart(end - start - 3, "0"), start + 2, "latin1");
-    }
     if (regular && isSwitch) controls.setMode(numbers, final === "h");
-    else if (regular && !isPrivate && !controls.state.alternate) controls.sequence(final, numbers);
-    return regular && !isPrivate && final === "K" ? end : this.notPlain(start, end);
+    else if (regular && !isPrivate) controls.sequence(final, numbers);
+    const erasesInLine =
+      final === "K" && (end - start === 3 || (end - start === 4 && (data[start + 2] as number) >= 0x30));
+    return erasesInLine ? end : this.notPlain(start, end);
   }
 
   private string(start: number): number {
@@ -181,7 +200,7 @@ export class Scanner {
   }
 
   private reportSkipped(bytes: number): void {
-    if (!this.controls.state.alternate) this.transcript.remark(`${bytes} bytes of a control string were dropped`);
+    if (!this.controls.muted) this.transcript.remark(`${bytes} bytes of a control string were dropped`);
     this.skipped = 0;
   }
 

@@ -1,6 +1,6 @@
 import type { Size } from "../protocol/keeper.js";
 import { KiB } from "../protocol/limits.js";
-import { Emulator } from "./emulator.js";
+import { Emulator, resize } from "./emulator.js";
 import { snapshot } from "./paint.js";
 import { skipAhead } from "./skip-ahead.js";
 
@@ -45,9 +45,8 @@ export class Screen {
     return { size: this.size, snapshot: base + this.shortBacklog().toString() };
   }
 
-  /** Plain output changes no mode, so the backlog can stay. */
   get modes(): Modes {
-    const emulator = this.restored ? this.emulator() : this.built;
+    const emulator = this.withModes();
     const modes = emulator?.terminal.modes;
     return {
       applicationCursor: modes?.applicationCursorKeysMode ?? false,
@@ -55,6 +54,11 @@ export class Screen {
       cursorHidden: emulator?.core.coreService.isCursorHidden ?? false,
       frameOpen: modes?.synchronizedOutputMode ?? false,
     };
+  }
+
+  /** False in insert mode, where new text pushes the old aside. */
+  get overwrites(): boolean {
+    return !this.withModes()?.terminal.modes.insertMode;
   }
 
   write(data: Buffer, plain: boolean): void {
@@ -68,7 +72,7 @@ export class Screen {
   }
 
   resize(size: Size): void {
-    this.current().terminal.resize(size.cols, size.rows);
+    resize(this.current().terminal, size);
     this.size = size;
   }
 
@@ -94,6 +98,11 @@ export class Screen {
     this.backlogBytes = 0;
   }
 
+  /** The emulator, unless all modes are as at the start. Plain output changes no mode, so the backlog can stay. */
+  private withModes(): Emulator | undefined {
+    return this.restored ? this.emulator() : this.built;
+  }
+
   private emulator(): Emulator {
     if (this.built) return this.built;
     this.built = new Emulator(this.size, this.pipe);
@@ -105,8 +114,9 @@ export class Screen {
 
   private shortBacklog(): Buffer {
     const whole = Buffer.concat(this.backlog);
-    const canSkip = whole.length > 0 && (!(this.built || this.restored) || this.emulator().scrollsWhole);
-    const short = canSkip ? skipAhead(whole, this.size.rows, this.pipe) : whole;
+    const emulator = whole.length > 0 ? this.withModes() : undefined;
+    const feedReturns = emulator?.terminal.options.convertEol ?? this.pipe;
+    const short = (emulator?.scrollsWhole ?? true) ? skipAhead(whole, this.size.rows, feedReturns) : whole;
     this.backlog = [short];
     this.backlogBytes = short.length;
     return short;

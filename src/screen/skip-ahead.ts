@@ -6,16 +6,16 @@ const [LF, CR, ESC] = [10, 13, 0x1b];
  * Shortens plain output to what can still affect a screen that scrolls as a whole: the colours in force, and the last
  * lines. One screen's worth of lines takes the cursor to the bottom from anywhere, and a second scrolls all else away.
  */
-export function skipAhead(data: Buffer, rows: number, pipe: boolean): Buffer {
+export function skipAhead(data: Buffer, rows: number, feedReturns: boolean): Buffer {
   let cut = data.length;
   for (let lines = 0; lines < 2 * rows && cut > 0; lines++) cut = data.lastIndexOf(LF, cut - 1);
   // The kept part has to begin in a known column. On a pipe a line feed also returns the cursor.
-  if (cut > 0 && !pipe) cut = data.lastIndexOf(CR, cut);
+  if (cut > 0 && !feedReturns) cut = data.lastIndexOf(CR, cut);
   return cut > 0 ? Buffer.concat([...coloursAt(data, cut), data.subarray(cut)]) : data;
 }
 
 /** Each colour sequence only sets values, so just the last of its kind counts, and none before a reset. */
-function coloursAt(data: Buffer, end: number): Buffer[] {
+export function coloursAt(data: Buffer, end: number): Buffer[] {
   const found = new Map<number | string, Buffer>();
   for (let at = data.lastIndexOf(ESC, end - 1); at >= 0; at--) {
     const stop = data[at] === ESC ? colourEnd(data, at) : 0;

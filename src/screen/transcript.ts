@@ -61,7 +61,7 @@ export class Transcript {
     if (!state) return;
     this.skipTo({ offset: state.start, line: state.lines });
     this.append(state.text);
-    if (state.draft) this.openDraft(state.draft.lines.map((text) => new Line(text))).restore(state.draft);
+    if (state.draft) this.openDraft(state.draft.lines.map((line) => new Line(line))).restore(state.draft);
     this.reported = { offset: this.offset, line: this.lines, data: Buffer.from(this.draft?.text() ?? "") };
   }
 
@@ -220,7 +220,7 @@ export class Transcript {
       this.reported = { offset: this.start + from, line: this.lines, data: Buffer.concat([taken, data]) };
     }
     this.length = from;
-    return new Line(this.bytes.toString("utf8", from, end));
+    return Line.parse(this.bytes.toString("utf8", from, end), this.size.cols);
   }
 
   private closeDraft(): void {

@@ -114,6 +114,7 @@ export class LogFile {
     for (const span of this.spans) add(span.start, span.end, (offset, length) => this.load(span.at + offset, length));
     const { unsaved } = this;
     if (unsaved) add(unsaved.start, this.size, (offset, length) => unsaved.data.subarray(offset, offset + length));
+    if (reached < Math.min(to, this.size)) parts.push(gapNote(Math.min(to, this.size) - reached));
     return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
   }
 
@@ -122,13 +123,7 @@ export class LogFile {
     const span = this.spans.find(({ end }) => end > from + bytes + 4);
     if (!span) return this.size;
     const at = Math.max(span.start + 1, from + bytes);
-    return (
-      at +
-      Math.max(
-        0,
-        this.read(at, at + 4).findIndex((byte) => (byte & 0xc0) !== 0x80),
-      )
-    );
+    return at + firstCharacter(this.read(at, at + 4));
   }
 
   /**
@@ -141,9 +136,10 @@ export class LogFile {
     const keep = Math.min(keepBytes, KEEP_BYTES);
     if (this.unsaved || this.fileBytes <= keep + 4 * KiB) return;
     const head = this.load(0, Math.min(Math.ceil(keep / 8), first.end));
-    const headBytes = head.lastIndexOf(10) + 1 || head.length;
+    const headBytes = head.lastIndexOf(10) + 1 || Math.max(0, head.findLastIndex(startsCharacter));
     const tailFrom = Math.max(last.start, last.end - Math.ceil(keep * 0.875));
-    const start = tailFrom + this.load(last.at + tailFrom - last.start, 4 * KiB).indexOf(10) + 1;
+    const tail = this.load(last.at + tailFrom - last.start, Math.min(4 * KiB, last.end - tailFrom));
+    const start = tailFrom + (tail.indexOf(10) + 1 || firstCharacter(tail));
     const lead = Buffer.concat([head.subarray(0, headBytes), gapNote(start - headBytes)]);
     const next = `${this.path}.${start}`;
     try {
@@ -208,7 +204,8 @@ export class LogFile {
     const skipped = Math.max(0, last.start - offset);
     writeAll(fd, data.subarray(skipped), last.at + offset + skipped - last.start);
     last.end = Math.max(last.start, offset + data.length);
-    if (this.fileBytes < before) ftruncateSync(fd, this.fileBytes);
+    // A write that failed may have left bytes beyond the end.
+    if (this.fileBytes < before || this.unsaved) ftruncateSync(fd, this.fileBytes);
   }
 
   private load(at: number, length: number): Buffer {
@@ -233,6 +230,16 @@ export class LogFile {
       closeSync(fd);
     }
   }
+}
+
+function startsCharacter(byte: number): boolean {
+  return (byte & 0xc0) !== 0x80;
+}
+
+/** Steps over the end of a character that began earlier. */
+function firstCharacter(data: Buffer): number {
+  const at = data.subarray(0, 3).findIndex(startsCharacter);
+  return at < 0 ? Math.min(3, data.length) : at;
 }
 
 function gapNote(bytes: number): Buffer {
