@@ -1,0 +1,55 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Masker } from "../../src/keeper/masker.js";
+import { chunkings, cut, property } from "./property.js";
+
+/** Few letters, so that secrets often occur and overlap. */
+const texts = (maxLength) => fc.string({ unit: fc.constantFrom("a", "b", "é"), maxLength, size: "max" });
+const secretLists = fc.uniqueArray(texts(4), { maxLength: 3 });
+
+function maskWhole(text, secrets) {
+  const [data, masked] = [Buffer.from(text), Buffer.from(text)];
+  let count = 0;
+  for (const secret of secrets.filter(Boolean).map((each) => Buffer.from(each))) {
+    for (let at = 0; at < data.length; at++) {
+      if (!data.subarray(at, at + secret.length).equals(secret)) continue;
+      masked.fill("*", at, at + secret.length);
+      count++;
+    }
+  }
+  return { masked, count };
+}
+
+property(
+  "masking at any chunking equals masking the whole",
+  [secretLists, texts(60), chunkings],
+  (secrets, text, lengths) => {
+    const masker = new Masker(secrets);
+    const parts = cut(text, lengths).map((chunk) => masker.push(chunk));
+    const masked = Buffer.concat([...parts, masker.release()]);
+    expect({ masked, count: masker.takeCount() }).toEqual(maskWhole(text, secrets));
+  },
+);
+
+property(
+  "no secret shows whole, whenever held bytes are released",
+  [secretLists, texts(60), chunkings, fc.array(fc.boolean())],
+  (secrets, text, lengths, releases) => {
+    const masker = new Masker(secrets);
+    const parts = cut(text, lengths).flatMap((chunk, n) => [
+      masker.push(chunk),
+      ...(releases[n] ? [masker.release()] : []),
+    ]);
+    const masked = Buffer.concat([...parts, masker.release()]);
+    expect(masked.length).toBe(Buffer.byteLength(text));
+    expect(secrets.filter((secret) => secret && masked.includes(secret))).toEqual([]);
+  },
+);
+
+test("most of a secret is masked on release, and a short start of one is not", () => {
+  const shown = (text) => {
+    const masker = new Masker(["tok_0123456789abcdef"]);
+    return `${masker.push(Buffer.from(text))}${masker.release()}`;
+  };
+  expect([shown("is tok_01234567"), shown("is tok")]).toEqual(["is ************", "is tok"]);
+});
