@@ -2,6 +2,7 @@ import type { Channel } from "../protocol/channel.js";
 import { NO_BODY } from "../protocol/frames.js";
 import type { Held, ProgramEvent, StampedEvent } from "../protocol/keeper.js";
 import { KiB, MiB } from "../protocol/limits.js";
+import { Blocks } from "./blocks.js";
 
 /** With this much unsent to the engine, a program's output would only delay other terminals' replies. */
 const CONGESTED_BYTES = 128 * KiB;
@@ -17,6 +18,7 @@ const EVENT_BYTES = 200;
 export class Journal {
   private checkpoint = NO_BODY;
   private events: { event: StampedEvent; body: Buffer }[] = [];
+  private readonly blocks = new Blocks();
   private retainedBytes = 0;
   private seq = 0;
 
@@ -33,7 +35,7 @@ export class Journal {
 
   add(happened: ProgramEvent, body: Buffer = NO_BODY): void {
     const event = { ...happened, id: this.id, seq: ++this.seq, at: Date.now() };
-    this.events.push({ event, body });
+    this.events.push({ event, body: this.blocks.keep(body) });
     this.retainedBytes += body.length + EVENT_BYTES;
     this.engine()?.notify("event", event, body);
   }
@@ -41,6 +43,7 @@ export class Journal {
   save(seq: number, checkpoint: Buffer): void {
     this.checkpoint = Buffer.from(checkpoint);
     this.events = this.events.filter(({ event }) => event.seq > seq);
+    this.blocks.freeAllBut(this.events.map(({ body }) => body));
     this.retainedBytes = this.events.reduce((sum, { body }) => sum + body.length + EVENT_BYTES, 0);
   }
 

@@ -9,6 +9,8 @@ import type { Child } from "./spawn.js";
 const BULK_BYTES = 2 * KiB;
 const BATCH_BYTES = 128 * KiB;
 const BATCH_MS = 2;
+/** Other terminals wait while one is read, and a terminal can take 30 ms to deliver a whole batch of short lines. */
+const READ_MS = 0.5;
 
 /**
  * How long output that could be the start of a secret waits for the rest. A few characters are most likely a
@@ -100,15 +102,15 @@ export class Output {
 
   private onRead(length: number): void {
     this.take(length);
-    if (length >= BULK_BYTES) this.readMore(BATCH_BYTES);
+    if (length >= BULK_BYTES) this.readMore(BATCH_BYTES, performance.now() + READ_MS);
     if (this.batchBytes < BULK_BYTES || this.batchBytes >= BATCH_BYTES) this.flush();
     else this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
   /** Reads until the batch has that size, and tells whether it got there. */
-  private readMore(batchBytes: number): boolean {
+  private readMore(batchBytes: number, deadline = Number.POSITIVE_INFINITY): boolean {
     while (this.batchBytes < batchBytes) {
-      const length = this.open ? readSome(this.child.fd, inbox) : 0;
+      const length = this.open && performance.now() < deadline ? readSome(this.child.fd, inbox) : 0;
       if (length <= 0) return false;
       this.take(length);
     }
