@@ -25,6 +25,16 @@ export async function churn(place, scaled) {
     return { terminal, pids: [(await terminal.info()).pid, ...(child ? [Number(child)] : [])] };
   }
 
+  /** The terminal is killed while the call that started it still waits. */
+  async function killMidRun(index) {
+    const running = terminals.run("echo up; sleep 600", { name: `t${index}` });
+    const terminal = await terminals.get(`t${index}`);
+    await terminal.expect("up");
+    await terminal.kill();
+    const { cue, output } = await running;
+    assert.deepEqual([cue, output.split("\n")[0]], ["exit", "up"]);
+  }
+
   // What Node opens on first use is no leak.
   await (await openAndAsk(0)).terminal.kill();
   await delay(SETTLE_MS);
@@ -41,7 +51,8 @@ export async function churn(place, scaled) {
 
   const memory = [];
   await inParallel(cycles, 4, async (index) => {
-    await (await openAndAsk(index)).terminal.kill();
+    if (index % 10 === 5) await killMidRun(index);
+    else await (await openAndAsk(index)).terminal.kill();
     memory.push(residentBytes(status));
   });
   await delay(SETTLE_MS);

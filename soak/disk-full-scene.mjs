@@ -53,6 +53,14 @@ async function scene(place) {
     assert.ok(pids.every(isRunning), "A program ended");
   }
 
+  // An exit status that the full disk refused must reach it later, or it would be lost with the keeper.
+  assert.throws(() => writeFileSync(filler, Buffer.alloc(DISK_BYTES)), { code: "ENOSPC" });
+  await python.send("exit(7)");
+  await delay(FULL_MS);
+  rmSync(filler);
+  await place.stop();
+  assert.equal((await (await terminals.get("python")).info()).exitCode, 7);
+
   return [
     {
       what: `Disk full ${rounds} times, with engine kills, on a 16 MiB tmpfs`,
@@ -60,7 +68,11 @@ async function scene(place) {
       target: "programs live on; replies say that the log is incomplete",
       met: true,
     },
-    { measured: "logs resumed and marked each gap; new terminals started", target: "recovers with space", met: true },
+    {
+      measured: "logs resumed and marked each gap; new terminals started; an exit status was saved",
+      target: "recovers with space",
+      met: true,
+    },
   ];
 }
 

@@ -13,7 +13,7 @@ export const execute = promisify(execFile);
 
 /**
  * Runs a job with a folder and a termcue of its own, and undoes everything afterwards, also on Ctrl-C.
- * The job gets `dir`, `stateDir`, `connect()`, `status()` and `defer(undo)`.
+ * The job gets `dir`, `stateDir`, `connect()`, `status()`, `stop()` and `defer(undo)`.
  */
 export async function inPlace(job) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "termcue-")));
@@ -23,11 +23,12 @@ export async function inPlace(job) {
   const cli = (...args) =>
     execute(process.execPath, [BIN, ...args], { env: { ...process.env, TERMCUE_HOME: stateDir } });
   const status = async () => JSON.parse((await cli("status", "--json")).stdout);
+  const stop = () => cli("stop", "--force");
 
   let connected = false;
   async function connectHere() {
     connected = true;
-    defer(() => cli("stop", "--force"));
+    defer(stop);
     const terminals = await connect({ stateDir, cwd: dir });
     defer(() => terminals.close());
     return terminals;
@@ -41,7 +42,7 @@ export async function inPlace(job) {
   const interrupt = () => finish().then(() => process.exit(130));
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   try {
-    const result = await job({ dir, stateDir, connect: connectHere, status, defer });
+    const result = await job({ dir, stateDir, connect: connectHere, status, stop, defer });
     // The keeper and the engine carry on after a fault of their own, and only say so here.
     if (connected) assert.equal(readFileSync(join(stateDir, "run/service.log"), "utf8"), "");
     return result;

@@ -1,4 +1,4 @@
-import { MiB } from "../protocol/limits.js";
+import { KiB, MiB } from "../protocol/limits.js";
 import { LOG_BYTES } from "../store/log-file.js";
 import type { KeeperLink } from "./keeper-link.js";
 import type { Records } from "./records.js";
@@ -7,12 +7,17 @@ import type { Terminal } from "./terminal/terminal.js";
 /** Bounds what a new engine has to replay, and what the keeper holds for it. A checkpoint takes about a millisecond. */
 const CHECKPOINT_BYTES = 4 * MiB;
 const CHECKPOINT_MS = 2000;
+/** Counted for each event, since a program that writes line by line makes many, and each takes time to replay. */
+const EVENT_BYTES = 2 * KiB;
 
 /** Hands terminals' state to the keeper, against the engine's death, and to the disk, against the keeper's. */
 export class Saver {
   /** The terminals that the keeper holds, with the output that each has had since its checkpoint. */
   private readonly held = new Map<Terminal, number>();
   private readonly changed = new Map<Terminal, NodeJS.Timeout>();
+  /** The terminals whose records the disk refused. */
+  private readonly unrecorded = new Set<Terminal>();
+  private retryTimer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly keeper: KeeperLink,
@@ -29,10 +34,12 @@ export class Saver {
       this.keeper.tell("note", { id: terminal.id, note: terminal.note });
       this.saveSoon(terminal);
     } else if (!terminal.removed) this.record(terminal);
+    // A wait that outlasted its terminal has just opened the log again for its reply.
+    else terminal.log.close();
   }
 
   eventApplied(terminal: Terminal, bytes: number): void {
-    const unsaved = (this.held.get(terminal) ?? 0) + bytes;
+    const unsaved = (this.held.get(terminal) ?? 0) + bytes + EVENT_BYTES;
     this.held.set(terminal, unsaved);
     if (terminal.log.fileBytes > LOG_BYTES) this.trim(terminal);
     else if (unsaved > CHECKPOINT_BYTES) this.checkpoint(terminal);
@@ -48,12 +55,13 @@ export class Saver {
   forget(terminal: Terminal): void {
     clearTimeout(this.changed.get(terminal));
     this.changed.delete(terminal);
+    this.unrecorded.delete(terminal);
     this.records.remove(terminal.id);
     if (this.held.delete(terminal)) this.keeper.tell("forget", { id: terminal.id });
   }
 
   saveAll(): void {
-    for (const terminal of this.changed.keys()) this.record(terminal);
+    for (const terminal of new Set([...this.changed.keys(), ...this.unrecorded])) this.record(terminal);
   }
 
   saveSoon(terminal: Terminal): void {
@@ -84,8 +92,20 @@ export class Saver {
   private record(terminal: Terminal): void {
     try {
       this.records.write(terminal);
+      this.unrecorded.delete(terminal);
     } catch {
       // On a full disk the previous record stands, and the keeper still holds the rest.
+      this.unrecorded.add(terminal);
+      this.retryTimer ??= setTimeout(() => this.recordAgain(), CHECKPOINT_MS);
+    }
+  }
+
+  /** A terminal that has ended never changes again, so nothing else would bring its exit status to the disk. */
+  private recordAgain(): void {
+    this.retryTimer = undefined;
+    for (const terminal of this.unrecorded) {
+      this.record(terminal);
+      if (this.unrecorded.has(terminal)) return;
     }
   }
 }
