@@ -1,4 +1,5 @@
 import type { Verb } from "./verb.js";
+import { doctor } from "./verbs/doctor.js";
 import { kill } from "./verbs/kill.js";
 import { ls } from "./verbs/ls.js";
 import { open } from "./verbs/open.js";
@@ -13,4 +14,4 @@ import { stop } from "./verbs/stop.js";
 import { wait } from "./verbs/wait.js";
 
 /** In the order of the help. */
-export const VERBS: Verb[] = [run, open, send, press, wait, screen, read, ls, kill, resize, status, stop];
+export const VERBS: Verb[] = [run, open, send, press, wait, screen, read, ls, kill, resize, status, stop, doctor];

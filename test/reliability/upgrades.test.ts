@@ -1,0 +1,107 @@
+import { spawn } from "node:child_process";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { eventually, isAlive, test } from "../support/fixture.js";
+import { installCopy, VERSION } from "../support/install-copy.js";
+
+test("a newer client replaces the engine, an older one does not, and no program notices", async ({
+  terminals,
+  place,
+}) => {
+  const sh = await terminals.open("sh");
+  await sh.run("x=kept");
+  const waiting = sh.run("mkfifo go; cat go");
+  const old = await place.json(["status"]);
+  const newer = installCopy(place, "99.10.0");
+  const upgraded = await newer.json(["status"]);
+  expect(upgraded).toMatchObject({ version: "99.10.0", keeperVersion: VERSION, keeperPid: old.keeperPid });
+  expect(isAlive(old.enginePid)).toBe(false);
+  for (const { json } of [place, installCopy(place, "99.9.0"), newer]) expect(await json(["status"])).toEqual(upgraded);
+  await terminals.run("until test -p go; do sleep .05; done; echo through >go");
+  expect(await waiting).toMatchObject({ cue: "done", output: "through" });
+  expect((await sh.run("echo $x")).output).toBe("kept");
+});
+
+test("a newer engine that cannot start gives way to the old one", async ({ place }) => {
+  await place.cli(["open", "a", "cat"]);
+  const broken = installCopy(place, "99.0.0", (text, file) => (file === "engine.cjs" ? "process.exit(1)" : text));
+  expect((await broken.json(["ls"])).error).toMatchObject({
+    code: "engineUnavailable",
+    message: expect.stringContaining("99.0.0"),
+  });
+  expect((await place.json(["send", "a", "alive"])).output).toBe("alive");
+});
+
+test("an engine whose files are gone is replaced by the next caller's", async ({ place }) => {
+  const cached = installCopy(place, "99.0.0");
+  await cached.json(["open", "a", "cat"]);
+  const { enginePid } = await place.json(["status"]);
+  rmSync(cached.root, { recursive: true });
+  process.kill(enginePid, "SIGKILL");
+  expect((await place.json(["send", "a", "alive"])).output).toBe("alive");
+});
+
+test("a keeper whose protocol does not fit is left running", async ({ place }) => {
+  await place.cli(["open", "a", "cat"]);
+  const before = await place.json(["status"]);
+  const other = installCopy(place, "99.0.0", (text) => text.replace("KEEPER_PROTOCOL = 1", "KEEPER_PROTOCOL = 2"));
+  for (const args of [["ls"], ["stop", "--force"]]) {
+    expect((await other.json(args)).error).toMatchObject({
+      code: "versionMismatch",
+      message: expect.stringContaining(`pid ${before.keeperPid}`),
+    });
+  }
+  expect(await place.json(["status"])).toEqual(before);
+});
+
+test.for(["the keeper", "both processes"])(
+  "after the death of %s, terminals have ended with no status",
+  async (who, { terminals, place }) => {
+    const ended = await terminals.open("ended", "exit 3");
+    await ended.waitForExit();
+    const running = await terminals.open("running", "echo before; cat");
+    await running.expect("before");
+    const waiting = running.wait({ until: "never" }).then(() => running.wait({ until: "never" }));
+    const { keeperPid, enginePid } = await place.json(["status"]);
+    for (const pid of who === "the keeper" ? [keeperPid] : [enginePid, keeperPid]) process.kill(pid, "SIGKILL");
+
+    expect(await waiting).toEqual(expect.objectContaining({ cue: "exit" }));
+    expect(await waiting).not.toHaveProperty("exitCode");
+    expect(await terminals.list()).toMatchObject([
+      { name: "ended", exitCode: 3 },
+      { name: "running", status: "exited", exitCode: null, signal: null },
+    ]);
+    await expect(running.waitForExit()).rejects.toMatchObject({ code: "exitStatusUnknown" });
+    expect([await running.read(), await running.screen()]).toEqual(["before\n", "before"]);
+    expect(await place.cli(["wait", "running"])).toMatchObject({
+      status: 125,
+      stdout: expect.stringContaining("status unknown"),
+    });
+  },
+);
+
+test("a pid from before a restart is never signalled, and a bad record costs no other", async ({ place }) => {
+  const { log } = await place.json(["open", "a", "cat"]);
+  const { keeperPid, enginePid } = await place.json(["status"]);
+  for (const pid of [enginePid, keeperPid]) process.kill(pid, "SIGKILL");
+  await eventually(() => expect([keeperPid, enginePid].filter(isAlive)).toEqual([]));
+
+  const stranger = spawn("sleep", ["600"], { detached: true });
+  try {
+    const records = join(place.stateDir, "records");
+    const path = join(records, readdirSync(records)[0]);
+    const record = JSON.parse(readFileSync(path, "utf8"));
+    expect(record.version).toBe(1);
+    writeFileSync(path, JSON.stringify({ ...record, pid: stranger.pid }));
+    writeFileSync(join(records, "future00.json"), JSON.stringify({ version: 99 }));
+    writeFileSync(join(records, "broken00.json"), "{");
+    expect(await place.json(["ls"])).toMatchObject([{ name: "a", pid: stranger.pid, logs: { plain: log } }]);
+    expect((await place.cli(["kill", "a"])).status).toBe(0);
+    await place.cli(["stop", "--force"]);
+    expect(isAlive(stranger.pid)).toBe(true);
+    expect(readdirSync(records).sort()).toEqual(["broken00.json", "future00.json"]);
+  } finally {
+    stranger.kill();
+  }
+});
