@@ -2,7 +2,7 @@
 import { openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { Channel } from "../protocol/channel.js";
-import type { KeeperControl } from "../protocol/keeper.js";
+import { TermcueError } from "../protocol/errors.js";
 import { KiB } from "../protocol/limits.js";
 import { KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
@@ -21,14 +21,21 @@ async function main(): Promise<void> {
   // Started now, since it takes longest. Whoever asks for it hears of a failure.
   Promise.resolve(keeper.control.start(own)).catch(() => {});
   await listen(folder.socket("keeper"), KEEPER_PROTOCOL, (socket) => {
-    const handle = (method: string, params: unknown): unknown =>
-      keeper.control[method as keyof KeeperControl](params as never);
-    new Channel(socket, { handle, maxIncomingBytes: 64 * KiB });
+    new Channel(socket, { handle: (method, params) => control(keeper, method, params), maxIncomingBytes: 64 * KiB });
   });
   // A fault in one request must not take every program down with it.
   process.on("uncaughtException", (error) => console.error(error));
   process.stderr.on("error", () => {});
   writeSync(1, "{}\n");
+}
+
+function control(keeper: Keeper, method: string, params: unknown): unknown {
+  const { node, script, version, force }: Record<string, unknown> = Object(params);
+  if (method === "stop") return keeper.control.stop({ force: force === true });
+  if (method === "start" && typeof node === "string" && typeof script === "string" && typeof version === "string") {
+    return keeper.control.start({ node, script, version });
+  }
+  throw new TermcueError("invalidRequest", "The keeper takes only start and stop. Send other requests to the engine.");
 }
 
 function finish(outcome: object): never {

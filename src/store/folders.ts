@@ -1,6 +1,6 @@
-import { chmodSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
 
 /** macOS allows 104 bytes for a socket's path, and Node cuts a longer one without a word. */
@@ -48,7 +48,7 @@ export class StateFolder {
   create(): void {
     this.attempt(() => {
       for (const folder of [this.run, this.records, this.logs]) {
-        mkdirSync(folder, { recursive: true, mode: 0o700 });
+        makeFolder(folder);
         requireOwn(folder, statSync(folder).uid);
         chmodSync(folder, 0o700);
       }
@@ -64,7 +64,7 @@ export class StateFolder {
     const links = `/tmp/termcue-${process.getuid?.()}`;
     const link = join(links, fingerprint(this.run));
     this.attempt(() => {
-      mkdirSync(links, { recursive: true, mode: 0o700 });
+      makeFolder(links);
       requireOwn(links, lstatSync(links).uid);
       try {
         symlinkSync(this.run, link);
@@ -108,6 +108,17 @@ export class StateFolder {
 
 export const SANDBOX_REMEDY =
   "If a sandbox is the cause, ask the host to approve this command, or use termcue's MCP server.";
+
+/** A level at a time, since Node's recursive form reports ENOENT whatever the cause was. */
+function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  makeFolder(dirname(path));
+  try {
+    mkdirSync(path, 0o700);
+  } catch (error) {
+    if (errnoOf(error) !== "EEXIST") throw error;
+  }
+}
 
 function requireOwn(folder: string, uid: number): void {
   if (uid === process.getuid?.()) return;

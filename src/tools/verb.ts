@@ -33,6 +33,8 @@ export interface Result {
   text: string;
   /** The exit status, if not 0. */
   status?: number;
+  /** A PNG, for a front end that can show one. */
+  image?: Buffer;
 }
 
 /** One thing that termcue does. The command line, its help and the reference page all come from these. */

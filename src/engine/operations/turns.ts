@@ -91,7 +91,12 @@ export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, { ke
 };
 
 async function typeInput(terminal: Terminal, input: Input, asKeys: boolean, context: Context): Promise<void> {
-  checkInput(input);
+  try {
+    checkInput(input);
+  } catch (error) {
+    if (terminal.sighting?.cue !== "secret" || TermcueError.from(error).code !== "unknownKey") throw error;
+    throw new TermcueError("unknownKey", "That is not the name of a key. To type text, use send.");
+  }
   const parts = partsOf(input, terminal, asKeys);
   const interrupts = parts.length === 1 && parts[0]?.text === "\x03";
   if (terminal.about.pipe && interrupts) {
