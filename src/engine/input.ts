@@ -1,0 +1,83 @@
+// Gets input to a program: when it is ready for it, and only once.
+import { quote, TermcueError } from "../protocol/errors.js";
+import type { InputPart } from "../protocol/keeper.js";
+import type { Input } from "../protocol/requests.js";
+import { textOf } from "../screen/view.js";
+import type { Context } from "./services.js";
+import type { InputTag, Sighting, Terminal } from "./terminal/terminal.js";
+import { checkInput, partsOf } from "./typing.js";
+import { CueWatch } from "./waits/cue-watch.js";
+import { Wait } from "./waits/wait.js";
+
+/** A program that is starting may yet switch the echo off or throw typed input away, so its first input waits for it. */
+const STARTING = { quietMs: 250, maxMs: 5000 };
+
+export async function typeInput(terminal: Terminal, input: Input, asKeys: boolean, context: Context): Promise<void> {
+  try {
+    checkInput(input);
+  } catch (error) {
+    if (terminal.sighting?.cue !== "secret" || TermcueError.from(error).code !== "unknownKey") throw error;
+    throw new TermcueError("unknownKey", "That is not the name of a key. To type text, use send.");
+  }
+  const parts = partsOf(input, terminal, asKeys);
+  const interrupts = parts.length === 1 && parts[0]?.text === "\x03";
+  if (terminal.about.pipe && interrupts) {
+    requireRunning(terminal);
+    await context.keeper.ask("interrupt", { id: terminal.id });
+  } else
+    await write(
+      terminal,
+      context,
+      (at) => partsOf(input, terminal, asKeys, at),
+      interrupts && terminal.progress.rawBytes > 0,
+    );
+}
+
+/** Writes once for each call, however often the call is retried. */
+export async function write(
+  terminal: Terminal,
+  context: Context,
+  build: (at?: Sighting) => InputPart[],
+  urgent = false,
+): Promise<void> {
+  const { call, keeper } = context;
+  if (terminal.progress.inputKeys.includes(call.key)) return;
+  requireRunning(terminal);
+  const at = await currentCue(terminal, urgent, context);
+  requireRunning(terminal);
+  const parts = build(terminal.typing ? undefined : at);
+  if (parts.length === 0) return;
+  const tag: InputTag = { key: call.key, asked: at !== undefined };
+  terminal.sent++;
+  terminal.typing++;
+  await keeper.ask("write", { id: terminal.id, parts, tag }).finally(() => terminal.typing--);
+}
+
+/** Whether the program is asking now, which decides how input is written and what counts as its echo. */
+async function currentCue(
+  terminal: Terminal,
+  urgent: boolean,
+  { call, keeper }: Context,
+): Promise<Sighting | undefined> {
+  const { sighting, progress, shell } = terminal;
+  if (sighting?.seq === progress.seq) return sighting;
+  const starting = !urgent && progress.inputs === 0 && !sighting && !terminal.about.pipe;
+  // A shell that has just marked its prompt is about to read.
+  const prompting = shell?.state.phase === "untouched" || shell?.state.phase === "starting";
+  const waitedMs = prompting ? 0 : starting ? Date.now() - terminal.about.createdAt : STARTING.maxMs;
+  const wait = new Wait(terminal, call, performance.now() + STARTING.maxMs - waitedMs);
+  const cues = new CueWatch(wait, keeper);
+  const found = await wait.until(async () => {
+    const seen = await cues.check();
+    const asleep = !shell && !cues.facts?.runnable && wait.hasLasted(terminal.activeAt, STARTING.quietMs);
+    return seen ?? (terminal.ended || asleep ? null : undefined);
+  });
+  return found ?? undefined;
+}
+
+export function requireRunning({ progress, about, display }: Terminal): void {
+  if (!progress.exit) return;
+  const status = progress.exit.signal ?? progress.exit.exitCode ?? "status unknown";
+  const message = `The program in ${quote(about.name)} has ended (${status}). Read its output, or open it again.`;
+  throw new TermcueError("processFinished", message, textOf(display.screen.current()));
+}
