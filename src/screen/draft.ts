@@ -85,7 +85,7 @@ export class Draft {
   down(column: number): boolean {
     const target = Math.min(column, this.size.cols - 1);
     if (this.wrapPending) this.endLineAfterRow();
-    else if (this.rowStart > 0 && this.line.isBlankFrom(this.rowStart)) this.startLineAtRow();
+    this.detachBlankRow();
     if (this.rowEnd < this.line.width) this.goTo(this.index, this.rowEnd + target);
     else if (this.index < this.lines.length - 1) this.goTo(this.index + 1, target);
     else return false;
@@ -97,6 +97,7 @@ export class Draft {
     this.move(0);
     const { column } = this;
     for (let left = Math.min(rows, this.size.rows - 1); left > 0; left--) {
+      this.detachBlankRow();
       if (this.rowStart > 0) this.goTo(this.index, this.rowStart - cols + column);
       else if (this.lineUp()) this.col = Math.max(0, Math.ceil(this.line.width / cols) - 1) * cols + column;
       else break;
@@ -173,9 +174,19 @@ export class Draft {
     if (this.rowEnd < this.line.width) this.lines.splice(this.index + 1, 0, this.line.split(this.rowEnd));
   }
 
+  /** The log drops trailing blanks, so a blank last row has to be a line of its own to go on counting as a row. */
+  private detachBlankRow(): void {
+    if (this.rowStart > 0 && this.line.isBlankFrom(this.rowStart)) this.startLineAtRow();
+  }
+
   private startLineAtRow(): void {
-    const { column } = this;
-    this.lines.splice(this.index + 1, 0, this.line.split(this.rowStart));
-    this.goTo(this.index + 1, column);
+    const { column, index, line, lines } = this;
+    const before = lines.length;
+    let start = this.rowStart;
+    do {
+      lines.splice(index + 1, 0, line.split(start));
+      start -= this.size.cols;
+    } while (start > 0 && line.isBlankFrom(start));
+    this.goTo(index + lines.length - before, column);
   }
 }

@@ -40,7 +40,10 @@ function coreOf(terminal: Terminal): Core {
 
 /** Resizes, and removes what xterm would keep beyond the edges: no program expects it back, and no snapshot has it. */
 export function resize(terminal: Terminal, { cols, rows }: Size): void {
+  // Without room above the screen for rows that rewrap, xterm overwrites the last row and loses its place.
+  terminal.options.scrollback = terminal.rows * terminal.cols;
   terminal.resize(cols, rows);
+  terminal.options.scrollback = 0;
   const { normal, alt } = coreOf(terminal).buffers;
   // Or an alternate screen that was not showing would go on to collect the rows that scroll away.
   alt.lines.maxLength = rows;

@@ -50,11 +50,12 @@ property(
   "the plain log of a redraw by relative moves shows what the screen shows",
   [fc.integer({ min: 4, max: 20 }), relativeSteps],
   (cols, steps) => {
-    const size = { cols, rows: 500 };
+    const size = { cols, rows: 200 };
     const full = emulate(size, false, []);
     const { active } = full.terminal.buffer;
     const player = new Player(size);
-    for (const step of steps) {
+    // A blank row that a line wrapped into counts once the cursor has left it, hence the last move.
+    for (const step of [...steps, "\x1b[A"]) {
       // The log gives one line to any number of empty rows that the cursor skips.
       const down = Number(/^\x1b\[(\d+)[BE]/.exec(step)?.[1] ?? 0);
       if (

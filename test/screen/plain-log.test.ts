@@ -108,3 +108,8 @@ test("queries are answered once, and not again after a recovery", () => {
   player.recover();
   expect(player.play([wire("^m^H")]).answers).toBe("\x1b[3;7R\x1b]11;rgb:1616/1818/1d1d\x1b\\");
 });
+
+test("a narrower terminal rewraps its rows and keeps the prompt", () => {
+  const player = show("0123456789\nabcdefghij\n$ ", { cols: 10, rows: 3 }).play([{ cols: 6, rows: 3 }, "ls"]);
+  expect(viewOf(player.display.screen.current()).screen).toBe("abcdef\nghij\n$ ls");
+});

@@ -78,18 +78,18 @@ export function emulate(size, pipe, steps) {
   return result;
 }
 
-const FLAGS = "Bold Dim Italic Underline Blink Inverse Invisible Strikethrough Overline".split(" ");
+const FLAGS = "isBold isDim isItalic isUnderline isBlink isInverse isInvisible isStrikethrough isOverline".split(" ");
 
 function exactly(cell) {
   const colours = [cell.getFgColorMode(), cell.getFgColor(), cell.getBgColorMode(), cell.getBgColor()];
-  return `${cell.getChars()}/${cell.getWidth()}/${colours}/${FLAGS.filter((flag) => cell[`is${flag}`]())}`;
+  return `${cell.getChars()}/${cell.getWidth()}/${colours}/${FLAGS.filter((flag) => cell[flag]())}`;
 }
 
 /** Leaves out what cannot be seen: how a colour was spelled, and all but the background of a blank. */
 export function visibly(cell) {
   const background = `${cell.isBgRGB()},${cell.getBgColor()}`;
   if (cell.getChars().trim() === "") return background;
-  return `${cell.getChars()}/${background}/${cell.isFgRGB()},${cell.getFgColor()}/${FLAGS.filter((flag) => cell[`is${flag}`]())}`;
+  return `${cell.getChars()}/${background}/${cell.isFgRGB()},${cell.getFgColor()}/${FLAGS.filter((flag) => cell[flag]())}`;
 }
 
 export function dump(terminal, describe = exactly) {
