@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test as base, eventually, ROOT } from "../support/fixture.js";
+import { BIN, test as base, eventually, execute, ROOT } from "../support/fixture.js";
 
 /** arm64 has only the newer call of each kind. */
 const OLDER = process.arch === "x64" ? ["select", "poll", "epoll_wait"] : [];
@@ -15,10 +15,14 @@ const test = base.extend({
     let count = 0;
     await use((command) => terminals.open(`t${count++}`, command));
   },
-  /** Starts a program for each way to wait, side by side, and checks them all. */
-  each: async ({ open, place, needs }, use) => {
+  program: async ({ place, needs }, use) => {
+    needs.that(process.platform === "linux", "Linux");
     const program = join(place.root, "waits");
     execFileSync(needs("gcc"), ["-w", "-pthread", "-o", program, join(ROOT, "test/cues/programs/waits.c")]);
+    await use(program);
+  },
+  /** Starts the program for each way to wait, side by side, and checks them all. */
+  each: async ({ open, program }, use) => {
     await use((ways, more, check) =>
       Promise.all(ways.map(async (way) => check(await open([program, way, ...more]), way))),
     );
@@ -119,6 +123,22 @@ test("a read that the terminal's own timer ends is a guess", async ({ open, need
   const loop = `${needs("python3")} -c 'import os\nwhile not os.read(0, 1): pass'`;
   const terminal = await open(`stty -icanon min 0 time 2; printf 'Working: '; ${loop}`);
   expect(await terminal.wait()).toMatchObject({ cue: "input", evidence: "screen" });
+});
+
+test("a program that cannot be inspected is a guess", async ({ place, program, needs }) => {
+  // Root may inspect anything, so its keeper gives that right up.
+  const limit = process.getuid() === 0 ? [needs("setpriv"), "--bounding-set", "-sys_ptrace"] : [];
+  const [file, ...first] = [...limit, process.execPath, BIN];
+  const cli = (...args) => execute(file, [...first, ...args], { cwd: place.dir });
+  const { stdout } = await cli("run", "--json", "--", program, "read", "closed", "prompt");
+  await cli("stop", "--force");
+  expect(JSON.parse(stdout)).toMatchObject({ cue: "input", evidence: "screen", prompt: "Next:" });
+});
+
+test("a pager whose pipe is silent is no cue", async ({ open, needs }) => {
+  const terminal = await open(`sleep 600 | ${needs("less")}`);
+  // Longer than the longest quiet that a guess needs.
+  expect(await terminal.wait({ timeoutMs: 2000 })).toMatchObject({ cue: "timeout" });
 });
 
 test("a line editor's short waits are certain", async ({ open, needs }) => {

@@ -40,13 +40,16 @@ export function findEcho(typed: Typed, text: string): Range[] {
 
 /** The prompt's line ended without all of the input, as it does after a password. */
 function isUnfinished({ asked, prompt, lines }: Typed, line: string): boolean {
-  const shown = squash(line);
-  return asked && shown !== "" && shown.startsWith(squash(prompt)) && squash(prompt + lines[0]).startsWith(shown);
+  const [shown, lead] = [squash(line), squash(prompt)];
+  return asked && lead !== "" && shown.startsWith(lead) && squash(prompt + lines[0]).startsWith(shown);
 }
 
-/** An editor that lets the terminal echo a key draws its line again below. A bare sign, as in "> text", may be a quote. */
+/**
+ * A REPL that lets the terminal echo a key draws its line again below. After other prompts the same line may be
+ * output: "Name: Ada" confirms an answer, and "> text" quotes it.
+ */
 function isRedrawn({ asked, prompt, lines }: Typed, line: string): boolean {
-  const once = asked && lines.length === 1 && lines[0] !== "" && /\p{L}/u.test(prompt);
+  const once = asked && lines.length === 1 && lines[0] !== "" && /\p{L}.*> $/u.test(prompt);
   return once && line.endsWith("\n") && squash(line) === squash(prompt + lines[0]);
 }
 

@@ -10,12 +10,13 @@ export function isFullScreen(terminal: Terminal): boolean {
   return drawn && (display.screen.modes.cursorHidden || hasTextBelowCursor(terminal));
 }
 
-/** A full screen with nothing on it, as a pager's before its pipe delivers, or with a bare cursor on an empty row. */
-export function looksUnfinished({ display }: Terminal): boolean {
+/** A full screen that is empty, as a pager's before its pipe delivers, or where Enter left the cursor on an empty row. */
+export function looksUnfinished({ display, lastInput }: Terminal): boolean {
   const emulator = display.screen.current();
   const text = textOf(emulator);
   const { cursorX, cursorY } = emulator.terminal.buffer.active;
-  return text === "" || (!display.screen.modes.cursorHidden && cursorX === 0 && !text.split("\n")[cursorY]);
+  const onEmptyRow = !display.screen.modes.cursorHidden && cursorX === 0 && !text.split("\n")[cursorY];
+  return text === "" || (onEmptyRow && lastInput?.entered === true);
 }
 
 export function hasTextBelowCursor({ display }: Terminal): boolean {

@@ -49,15 +49,13 @@ function readerVerdict(facts: Facts, terminal: Terminal): Verdict | undefined {
   const { reading, canonical, polling, timeoutMs = Number.POSITIVE_INFINITY } = facts;
   if (reading === "alone" && timeoutMs > SHORT_WAIT_MS) return { cue: "input", evidence: "kernel", quietMs: 0 };
   // In raw mode a program may get its keys from elsewhere, as tmux's client does, or look for them between sleeps.
-  if (reading === "no" && (canonical || !(polling || terminal.display.alternate))) return undefined;
+  const elsewhere = !canonical && (polling || (terminal.display.alternate && !looksUnfinished(terminal)));
+  if (reading === "no" && !elsewhere) return undefined;
   const looksMs = quietToAsk(facts, terminal);
   if (looksMs === undefined && reading !== "alone") return undefined;
   const quietMs = Math.max(looksMs ?? DOUBTFUL_QUIET_MS, terminal.lastInput?.endsInEscape ? ESCAPE_MS : 0);
-  return {
-    cue: "input",
-    evidence: reading === "alone" && isEditingLine(facts, terminal) ? "kernel" : "screen",
-    quietMs,
-  };
+  const certain = reading === "alone" && isEditingLine(facts, terminal);
+  return { cue: "input", evidence: certain ? "kernel" : "screen", quietMs };
 }
 
 /** A line editor asks for bracketed paste only while it takes a line, so its short waits are not pauses in its work. */
@@ -72,8 +70,8 @@ function quietToAsk({ canonical, echo }: Facts, terminal: Terminal): number | un
   const { bracketedPaste, cursorHidden } = display.screen.modes;
   const text = display.beforeCursor;
   const hasText = text.trim() !== "";
-  if (!canonical && isFullScreen(terminal)) return looksUnfinished(terminal) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
   if (!canonical) {
+    if (isFullScreen(terminal)) return looksUnfinished(terminal) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
     const answered = lastInput?.oneLine && lastInput.prompt === text && display.transcript.cursorLine > lastInput.line;
     if (hasText && answered) return 0;
     if (bracketedPaste || cursorHidden) return GUESS_QUIET_MS;

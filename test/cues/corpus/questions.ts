@@ -66,6 +66,16 @@ export const questions = [
     ],
   },
   {
+    name: "answers said back",
+    command: `for p in 'Name: ' '> '; do read -ep "$p" x; echo "$p$x"; done`,
+    alone: true,
+    steps: [
+      { prompt: "Name:", output: "" },
+      { send: "Ada", prompt: ">", output: "Name: Ada" },
+      { send: "hello", cue: "exit", output: "> hello" },
+    ],
+  },
+  {
     name: "getpass",
     needs: ["python3"],
     command: "python3 -c 'import getpass; print(len(getpass.getpass()))'",

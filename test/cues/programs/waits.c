@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/prctl.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
@@ -24,7 +25,7 @@ static void *answer(void *unused) {
 }
 
 // Further arguments: "shared" adds a pipe to the set, "other" watches only the pipe, "short" and "long" set a timeout,
-// and "prompt" shows one.
+// "prompt" shows one, and "closed" forbids inspection, as being setuid does.
 int main(int argc, char **argv) {
   int ends[2], terminal = 1, other = 0, ms = -1;
   const char *prompt = "";
@@ -34,6 +35,7 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[at], "short")) ms = 200;
     if (!strcmp(argv[at], "long")) ms = 600000;
     if (!strcmp(argv[at], "prompt")) prompt = "Next: ";
+    if (!strcmp(argv[at], "closed")) prctl(PR_SET_DUMPABLE, 0);
   }
   pipe(ends);
   int epoll = epoll_create1(0);
