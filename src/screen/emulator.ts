@@ -44,7 +44,10 @@ export function resize(terminal: Terminal, { cols, rows }: Size): void {
   terminal.options.scrollback = terminal.rows * terminal.cols;
   terminal.resize(cols, rows);
   terminal.options.scrollback = 0;
-  const { normal, alt } = coreOf(terminal).buffers;
+  const core = coreOf(terminal);
+  const { normal, alt } = core.buffers;
+  // The last character printed may no longer be the one before the cursor.
+  core._inputHandler._parser.precedingJoinState = 0;
   // Or an alternate screen that was not showing would go on to collect the rows that scroll away.
   alt.lines.maxLength = rows;
   for (const buffer of [normal, alt]) {

@@ -59,9 +59,15 @@ export function encodeKey(combo: string, applicationCursor: boolean): string {
   );
 }
 
+/** Some letters, such as ß, have no single capital. */
+function capitalOf(character: string): string {
+  const capital = character.toUpperCase();
+  return capital.length === character.length ? capital : character;
+}
+
 function encodeCharacter(character: string, held: number): string | undefined {
   if (held & SHIFT && character === "\t") return "\x1b[Z";
-  if (!(held & CONTROL)) return held & SHIFT ? character.toUpperCase() : character;
+  if (!(held & CONTROL)) return held & SHIFT ? capitalOf(character) : character;
   if (/[@-~]/.test(character)) return String.fromCharCode(character.charCodeAt(0) & 0x1f);
   return character < " " ? character : WITH_CONTROL.get(character);
 }

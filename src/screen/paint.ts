@@ -65,7 +65,9 @@ export function snapshot(emulator: Emulator): string {
   const { modes, cols } = terminal;
   const { active, normal } = terminal.buffer;
   let text = paintBuffer(normal, core.buffers.normal, cols);
-  if (active.type === "alternate") text += `${CSI}?47h${paintBuffer(active, core.buffers.alt, cols)}`;
+  // The hidden screen's cursor decides which of its rows a resize keeps.
+  const toAlternate = `${moveTo(normal.cursorY, normal.cursorX)}${CSI}?47h`;
+  if (active.type === "alternate") text += toAlternate + paintBuffer(active, core.buffers.alt, cols);
 
   if (modes.originMode) text += `${CSI}?6h`;
   const row = active.cursorY - (modes.originMode ? core.buffers.active.scrollTop : 0);
@@ -81,7 +83,9 @@ export function snapshot(emulator: Emulator): string {
   if (modes.insertMode) text += `${CSI}4h`;
   text += `${CSI}20${terminal.options.convertEol ? "h" : "l"}`;
 
-  const { glevel, _charsets: charsets } = core._charsetService;
+  const { glevel, charset, _charsets } = core._charsetService;
+  // Restoring the cursor changes the set in use without designating it.
+  const charsets = Object.assign([..._charsets], { [glevel]: charset });
   for (const [index, slot] of [..."()*+"].entries()) if (charsets[index]) text += designate(slot, charsets[index]);
   text += SHIFTS[glevel] + styleOf(core._inputHandler._curAttrData);
   if (!core._inputHandler._parser.precedingJoinState) return text;
@@ -99,9 +103,10 @@ function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
   const lines = Array.from({ length: buffer.length }, (_, row) => buffer.getLine(row) as IBufferLine);
   let text = "";
   // Only real wrapping marks a row as the continuation of the one above, which a resize needs to know.
-  for (const [row, line] of lines.entries()) {
-    if (row > 0 && line.isWrapped) text += `${moveTo(row - 1, cols - 1)}xx\b${CSI}X${moveTo(row - 1, cols - 1)}${CSI}X`;
-  }
+  const wrapInto = (row: number): string =>
+    `${moveTo(row - 1, cols - 1)}xx\b${CSI}X${moveTo(row - 1, cols - 1)}${CSI}X`;
+  if (lines[0]?.isWrapped) text += `${wrapInto(1)}${lines.length > 1 ? `${CSI}M` : ""}`;
+  for (const [row, line] of lines.entries()) if (row > 0 && line.isWrapped) text += wrapInto(row);
   for (const [row, line] of lines.entries()) {
     const painted = paintRow(line, cell, cols);
     if (painted) text += moveTo(row, 0) + painted;

@@ -61,7 +61,16 @@ test("keys match the terminfo entry that programs are given", ({ needs }) => {
 test.for([
   ...Object.entries({ Up: "\x1b[A", Home: "\x1b[H", Enter: "\r", Backspace: "\x7f", "C-Backspace": "\b" }),
   ...Object.entries({ "C-c": "\x03", "Ctrl+C": "\x03", "C-Space": "\0", "C-[": "\x1b", "C-\\": "\x1c", "C-4": "\x1c" }),
-  ...Object.entries({ "C--": "\x1f", "M-x": "\x1bx", "C-M-a": "\x1b\x01", "S-a": "A", "+": "+", "^": "^", é: "é" }),
+  ...Object.entries({
+    "C--": "\x1f",
+    "M-x": "\x1bx",
+    "C-M-a": "\x1b\x01",
+    "S-a": "A",
+    "S-ß": "ß",
+    "+": "+",
+    "^": "^",
+    é: "é",
+  }),
 ])("%s sends %j", ([key, bytes]) => {
   expect(encodeKey(key, false)).toBe(bytes);
 });

@@ -113,3 +113,9 @@ test("a narrower terminal rewraps its rows and keeps the prompt", () => {
   const player = show("0123456789\nabcdefghij\n$ ", { cols: 10, rows: 3 }).play([{ cols: 6, rows: 3 }, "ls"]);
   expect(viewOf(player.display.screen.current()).screen).toBe("abcdef\nghij\n$ ls");
 });
+
+test("after a recovery, a resize under a full-screen program keeps the shell's last rows", () => {
+  const player = show("one\ntwo\nthree^?1049h", { cols: 10, rows: 3 });
+  player.recover();
+  expect(rowsOf(player.play([{ cols: 10, rows: 2 }, wire("^?1049l")]).terminal)).toBe("two\nthree");
+});

@@ -98,7 +98,7 @@ export function dump(terminal, describe = exactly) {
     Array.from({ length: terminal.rows }, (_, row) => {
       const line = buffer.getLine(row);
       const described = Array.from({ length: terminal.cols }, (_, col) => describe(line.getCell(col)));
-      return `${row > 0 && line.isWrapped ? "wrapped " : ""}${described.join(" ")}`;
+      return `${line.isWrapped ? "wrapped " : ""}${described.join(" ")}`;
     });
   return {
     ...{ type: active.type, cursor: [active.cursorY, active.cursorX], active: cells(active), normal: cells(normal) },
