@@ -49,6 +49,23 @@ export interface SendOptions extends ReplyOptions {
   enter?: boolean;
 }
 
+/** Visible text, or a cell counted from 0. With text, a row or a column chooses among the places that show it. */
+export type ClickTarget = string | { row: number; col: number } | { text: string; row?: number; col?: number };
+
+export interface ClickOptions extends ReplyOptions {
+  /** Default: left. */
+  button?: "left" | "middle" | "right";
+  /** 2 is a double click. */
+  count?: number;
+}
+
+export interface ScrollOptions extends ReplyOptions {
+  /** Where the pointer is. Default: the middle of the screen. */
+  at?: ClickTarget;
+  /** Notches of the wheel. Default: 1. */
+  count?: number;
+}
+
 export interface RunOptions extends TerminalOpenOptions, ReplyOptions {
   /** Run on a pipe, with no terminal and no input. */
   pipe?: boolean;

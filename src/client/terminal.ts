@@ -1,12 +1,15 @@
 import { TermcueError } from "../protocol/errors.js";
 import { DEFAULTS } from "../protocol/limits.js";
-import type { Condition, Input, Results, TerminalRef } from "../protocol/requests.js";
-import type { Killed, LogLines, Logs, Reply, ScreenView, TerminalInfo } from "../protocol/types.js";
+import type { Condition, Input, Mouse, Results, TerminalRef } from "../protocol/requests.js";
+import type { Exported, Killed, LogLines, Logs, Reply, ScreenView, TerminalInfo } from "../protocol/types.js";
 import type { CallOptions, Client } from "./client.js";
 import type {
+  ClickOptions,
+  ClickTarget,
   ExpectPattern,
   ExpectResult,
   ReplyOptions,
+  ScrollOptions,
   SearchOptions,
   SendOptions,
   TerminalIdleOptions,
@@ -17,6 +20,11 @@ import { patternOf } from "./requests.js";
 /** @internal */
 export function replying({ until, maxTokens }: ReplyOptions): { condition?: Condition; maxTokens?: number } {
   return { condition: until === undefined ? undefined : { until: patternOf(until) }, maxTokens };
+}
+
+function placeOf(target?: ClickTarget): Mouse {
+  const { text, row, col }: Mouse = typeof target === "string" ? { text: target } : (target ?? {});
+  return { text, row, col };
 }
 
 /** A handle on one terminal. It holds no state, so it keeps working when the engine restarts. */
@@ -50,6 +58,19 @@ export class Terminal {
     return this.#client.call("screen", { terminal: this.#terminal });
   }
 
+  /** A picture of the screen. */
+  async png(): Promise<Buffer> {
+    const picture = await this.#client.call("picture", { terminal: this.#terminal });
+    return (await import("../render/png.js")).renderPng(picture);
+  }
+
+  /** Saves the output so far, with its timing, as an asciicast. Default: `NAME.cast`, unless that exists. */
+  async export(file?: string, options: Pick<TerminalWaitOptions, "signal"> = {}): Promise<Exported> {
+    const { exportCast } = await import("../render/export.js");
+    const client = this.#client;
+    return exportCast((method, params) => client.call(method, params, options), this.#terminal, client.scope.cwd, file);
+  }
+
   /** All that is new in the plain log since anyone last called this. */
   async read(): Promise<string> {
     let text = "";
@@ -80,6 +101,16 @@ export class Terminal {
   /** Presses keys one after another, and returns at the next cue. */
   sendKeys(keys: string | string[], options: ReplyOptions = {}): Promise<Reply> {
     return this.#send({ keys: [keys].flat() }, options);
+  }
+
+  /** Clicks with the mouse, if the program asked for it, and returns at the next cue. */
+  click(target: ClickTarget, options: ClickOptions = {}): Promise<Reply> {
+    return this.#click({ ...placeOf(target), button: options.button, count: options.count }, options);
+  }
+
+  /** The same with the mouse's wheel. */
+  scroll(direction: "up" | "down", options: ScrollOptions = {}): Promise<Reply> {
+    return this.#click({ ...placeOf(options.at), scroll: direction, count: options.count }, options);
   }
 
   /** Runs a command in a termcue shell. Fails with `busy` unless the shell is at an empty prompt. */
@@ -153,6 +184,10 @@ export class Terminal {
 
   async #send(input: Input, options: ReplyOptions): Promise<Reply> {
     return this.#client.call("send", { terminal: this.#terminal, input, ...replying(options) }, options);
+  }
+
+  async #click(mouse: Mouse, options: ReplyOptions): Promise<Reply> {
+    return this.#client.call("click", { terminal: this.#terminal, mouse, ...replying(options) }, options);
   }
 
   async #type(input: Input, options: CallOptions): Promise<string> {

@@ -10,11 +10,20 @@ import { type Call, type Caller, Cancellation } from "./call.js";
 import * as conditions from "./operations/conditions.js";
 import * as lifecycle from "./operations/lifecycle.js";
 import * as looking from "./operations/looking.js";
+import * as pointing from "./operations/pointing.js";
+import * as showing from "./operations/showing.js";
 import * as turns from "./operations/turns.js";
 import type { Operation, Services } from "./services.js";
 import type { Terminal } from "./terminal/terminal.js";
 
-const OPERATIONS: { [M in Method]: Operation<M> } = { ...lifecycle, ...turns, ...conditions, ...looking };
+const OPERATIONS: { [M in Method]: Operation<M> } = {
+  ...lifecycle,
+  ...turns,
+  ...conditions,
+  ...looking,
+  ...pointing,
+  ...showing,
+};
 
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
 const UNREAD_BYTES = 4 * LIMITS.readBytes;
@@ -103,6 +112,6 @@ function checked<Schema extends TSchema>(schema: Schema, value: unknown): Static
       .split("/")
       .slice(-2)
       .join(".")
-      .replace(/^(launch|condition|input)?\./, "") || "the request";
+      .replace(/^(launch|condition|mouse|input)?\./, "") || "the request";
   throw new TermcueError("invalidRequest", `Invalid request: ${field} ${fault?.message}. Correct it and call again.`);
 }

@@ -1,6 +1,7 @@
 // What a client may ask of the engine. Clients import only the types, so the schema library stays off their start-up path.
 import type { Static } from "typebox";
 import * as T from "typebox/type";
+import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
 import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
 
@@ -58,6 +59,17 @@ const input = T.Object(
   { text: Optional(text), keys: Optional(T.Array(text, { maxItems: 10_000 })), enter: flag },
   strict,
 );
+const mouse = T.Object(
+  {
+    text: Optional(text),
+    row: Optional(T.Integer({ minimum: 0 })),
+    col: Optional(T.Integer({ minimum: 0 })),
+    button: Optional(T.Enum(["left", "middle", "right"])),
+    scroll: Optional(T.Enum(["up", "down"])),
+    count: Optional(T.Integer({ minimum: 1, maximum: 1000 })),
+  },
+  strict,
+);
 const replying = { condition: Optional(condition), maxTokens };
 
 export const PARAMS = {
@@ -68,6 +80,13 @@ export const PARAMS = {
   status: T.Object({}, strict),
   info: T.Object({ terminal }, strict),
   screen: T.Object({ terminal }, strict),
+  picture: T.Object({ terminal }, strict),
+  recording: T.Object({ terminal }, strict),
+  recordingPage: T.Object(
+    { terminal, log: T.Enum(["raw", "timing"]), at: T.Integer({ minimum: 0, maximum: 2 ** 48 }) },
+    strict,
+  ),
+  click: T.Object({ terminal, mouse, ...replying }, strict),
   read: T.Object({ terminal, maxTokens }, strict),
   search: T.Object({ terminal, pattern: Optional(pattern), from: lineNumber, to: lineNumber, maxTokens }, strict),
   type: T.Object({ terminal, input }, strict),
@@ -80,6 +99,15 @@ export const PARAMS = {
   kill: T.Object({ terminal }, strict),
 };
 
+/** Colours as `#rrggbb`, after any inversion. The marks are letters: bold, italic, dim, underline, strike, overline. */
+export type Look = [text: string, ground: string, marks: string];
+
+/** For each cell, its characters ("" in the second half of a wide one) and its place in the table of looks. */
+export interface Styled {
+  looks: Look[];
+  lines: { chars: string[]; looks: number[] }[];
+}
+
 export interface Results {
   open: TerminalInfo;
   /** `existing` describes the terminal that was running under that name already. */
@@ -89,6 +117,17 @@ export interface Results {
   status: Status;
   info: TerminalInfo;
   screen: ScreenView;
+  picture: Styled & { view: ScreenView };
+  /** A log's edition changes when it is trimmed, and pages of different editions do not fit together. */
+  recording: {
+    info: TerminalInfo;
+    firstSize: Size;
+    pipe: boolean;
+    timingBytes: number;
+    editions: Record<"raw" | "timing", string>;
+  };
+  recordingPage: { edition: string; base64: string };
+  click: Reply;
   read: Pick<Reply, "output" | "omitted" | "log"> & { more: boolean };
   search: LogLines;
   type: { screen: string };
@@ -119,4 +158,5 @@ export type Scope = Static<typeof scope>;
 export type TerminalRef = Static<typeof terminal>;
 export type LaunchRequest = Static<typeof launch>;
 export type Condition = Static<typeof condition>;
+export type Mouse = Static<typeof mouse>;
 export type Input = Static<typeof input>;

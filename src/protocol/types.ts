@@ -123,6 +123,17 @@ export interface LogLines {
   log: string;
 }
 
+export interface Exported {
+  name: string;
+  /** The cast's absolute path. */
+  file: string;
+  durationMs: number;
+  /** Output that the log no longer has. The cast marks the place. */
+  missingBytes: number;
+  /** False if the log no longer has the times of some output, which then plays all at once. */
+  timingComplete: boolean;
+}
+
 export interface Status {
   version: string;
   keeperVersion: string;

@@ -1,5 +1,7 @@
 import type { Verb } from "./verb.js";
+import { click } from "./verbs/click.js";
 import { doctor } from "./verbs/doctor.js";
+import { exportVerb } from "./verbs/export.js";
 import { kill } from "./verbs/kill.js";
 import { ls } from "./verbs/ls.js";
 import { open } from "./verbs/open.js";
@@ -14,4 +16,20 @@ import { stop } from "./verbs/stop.js";
 import { wait } from "./verbs/wait.js";
 
 /** In the order of the help. */
-export const VERBS: Verb[] = [run, open, send, press, wait, screen, read, ls, kill, resize, status, stop, doctor];
+export const VERBS: Verb[] = [
+  run,
+  open,
+  send,
+  press,
+  wait,
+  screen,
+  read,
+  ls,
+  kill,
+  resize,
+  click,
+  exportVerb,
+  status,
+  stop,
+  doctor,
+];

@@ -1,0 +1,49 @@
+// What a client needs to draw a terminal or to replay it. The drawing and the replaying happen there.
+import { open, stat } from "node:fs/promises";
+import { errnoOf, quote, TermcueError } from "../../protocol/errors.js";
+import { KiB } from "../../protocol/limits.js";
+import { cellsOf } from "../../screen/cells.js";
+import type { Operation } from "../services.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { screen } from "./looking.js";
+
+/** Encoding a page holds up other terminals for about a millisecond. */
+const PAGE_BYTES = 512 * KiB;
+
+/** A trim puts a new file in place of the old, and may get the inode of an earlier one. */
+const editionOf = ({ ino, birthtimeMs }: { ino: number; birthtimeMs: number }): string => `${ino}@${birthtimeMs}`;
+
+export const picture: Operation<"picture"> = async ({ terminal }, context) => {
+  const view = await screen({ terminal }, context);
+  return { view, ...cellsOf(terminal.display.screen.current()) };
+};
+
+export const recording: Operation<"recording"> = async ({ terminal }, { folder, keeper }) => {
+  const { id, about, progress } = terminal;
+  const raw = await stat(folder.logFile(id, "raw")).catch(explain(terminal));
+  // The keeper trims the raw log and notes that in the timing log in one step, so any answer from it, even a refusal,
+  // means that the note is there.
+  if (!progress.closed) await keeper.ask("probe", { id, thorough: false }).catch(() => {});
+  const timing = await stat(folder.logFile(id, "timing")).catch(explain(terminal));
+  return {
+    ...{ info: terminal.info, firstSize: about.size, pipe: about.pipe, timingBytes: timing.size },
+    editions: { raw: editionOf(raw), timing: editionOf(timing) },
+  };
+};
+
+export const recordingPage: Operation<"recordingPage"> = async ({ terminal, log, at }, { folder }) => {
+  const file = await open(folder.logFile(terminal.id, log)).catch(explain(terminal));
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(PAGE_BYTES), 0, PAGE_BYTES, at);
+    return { edition: editionOf(await file.stat()), base64: buffer.toString("base64", 0, bytesRead) };
+  } finally {
+    await file.close();
+  }
+};
+
+function explain({ about }: Terminal): (error: unknown) => never {
+  return (error) => {
+    const cause = `The raw log of ${quote(about.name)} cannot be read (${errnoOf(error)}).`;
+    throw new TermcueError("stateFolderUnusable", `${cause} Read its plain log instead.`);
+  };
+}
