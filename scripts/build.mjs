@@ -22,13 +22,23 @@ const common = {
 };
 const define = { TERMCUE_VERSION: JSON.stringify(version) };
 
+/** Leaves each front end that bin.ts loads on demand to its own bundle. */
+const frontEnds = {
+  name: "front-ends",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/\w+\/main\.js$/ }, ({ path, kind }) =>
+      kind === "dynamic-import" ? { path: path.replace("/main.js", ".js"), external: true } : undefined,
+    ),
+};
+
 const results = await Promise.all([
-  build({ ...common, define, format: "esm", entryPoints: { index: "src/index.ts" } }),
+  build({ ...common, define, format: "esm", entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts" } }),
   // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
   build({
     ...common,
     define: { ...define, "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
     format: "cjs",
+    plugins: [frontEnds],
     outExtension: { ".js": ".cjs" },
     entryPoints: { bin: "src/bin.ts", keeper: "src/keeper/main.ts", engine: "src/engine/main.ts" },
   }),

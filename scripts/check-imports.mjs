@@ -13,8 +13,9 @@ const allowed = {
   client: [...base, "render"],
   tools: [...base, "render", "client"],
   cli: [...base, "client", "tools"],
+  mcp: [...base, "client", "tools"],
   "index.ts": ["protocol", "client"],
-  "bin.ts": ["cli"],
+  "bin.ts": ["protocol", "tools", "cli", "mcp"],
 };
 
 const source = process.argv[2] ?? "src";

@@ -1,4 +1,24 @@
 #!/usr/bin/env node
+// The one place that knows every front end. The others are bundles of their own, loaded only when asked for.
 import { main } from "./cli/main.js";
+import { TermcueError } from "./protocol/errors.js";
+import { VERBS } from "./tools/table.js";
+import { defineVerb } from "./tools/verb.js";
 
-void main(process.argv.slice(2));
+const mcp = defineVerb({
+  name: "mcp",
+  summary: "Serve termcue to an agent over MCP, on the standard streams",
+  details: "When the host goes away, commands without a name end and named terminals stay.",
+  args: { tools: { type: "string", value: "SET", help: "exec offers exec_command and write_stdin instead" } },
+  positional: [],
+  examples: ["termcue mcp", "termcue mcp --tools exec"],
+  async run({ tools = "default" }) {
+    if (tools !== "default" && tools !== "exec") {
+      throw new TermcueError("invalidRequest", "There is no such set of tools. Use --tools exec, or leave it out.");
+    }
+    (await import("./mcp/main.js")).serve(tools);
+    return { data: undefined, text: "" };
+  },
+});
+
+void main([...VERBS, mcp], process.argv.slice(2));

@@ -2,7 +2,6 @@ import { Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
-import { VERBS } from "../tools/table.js";
 import { EXIT } from "../tools/text/reply.js";
 import type { Phrasing, Result, Verb } from "../tools/verb.js";
 import { helpFor, overview } from "./help.js";
@@ -11,12 +10,12 @@ import { parse } from "./parse.js";
 const phrase: Phrasing = (verb, name, rest) =>
   ["termcue", verb, verb === "run" && "--in", name && shellQuote(name), rest].filter(Boolean).join(" ");
 
-export async function main(words: string[]): Promise<void> {
+export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const end = words.indexOf("--");
   const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
   try {
     // --json may also come before the verb.
-    const { data, text, status } = await perform(words[0] === "--json" ? words.slice(1) : words);
+    const { data, text, status } = await perform(verbs, words[0] === "--json" ? words.slice(1) : words);
     print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0);
   } catch (thrown) {
     const error = TermcueError.from(thrown);
@@ -25,11 +24,12 @@ export async function main(words: string[]): Promise<void> {
   }
 }
 
-async function perform([name = "help", ...words]: string[]): Promise<Result> {
+async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Promise<Result> {
   const plain = (text: string): Result => ({ data: undefined, text });
   if (name === "--version" || name === "-v") return plain(VERSION);
-  if (["help", "--help", "-h"].includes(name)) return plain(words[0] ? helpFor(verbNamed(words[0])) : overview(VERBS));
-  const verb = verbNamed(name);
+  if (["help", "--help", "-h"].includes(name))
+    return plain(words[0] ? helpFor(verbNamed(verbs, words[0])) : overview(verbs));
+  const verb = verbNamed(verbs, name);
   const values = parse(verb, words);
   if (values.help) return plain(helpFor(verb));
   const owner = (values.owner as string | undefined) || process.env.TERMCUE_OWNER || "cli";
@@ -37,8 +37,8 @@ async function perform([name = "help", ...words]: string[]): Promise<Result> {
   return verb.run(values as never, { client, options: {}, phrase });
 }
 
-function verbNamed(name: string): Verb {
-  const verb = VERBS.find((each) => each.name === name);
+function verbNamed(verbs: Verb[], name: string): Verb {
+  const verb = verbs.find((each) => each.name === name);
   if (verb) return verb;
   throw new TermcueError("invalidRequest", `${quote(name)} is not a termcue command. See \`termcue --help\`.`);
 }
@@ -46,5 +46,5 @@ function verbNamed(name: string): Verb {
 function print(stream: NodeJS.WriteStream, text: string, status: number): void {
   process.exitCode = status;
   // A reader that has seen enough, as head has, is no failure.
-  stream.on("error", () => {}).write(`${text}\n`);
+  if (text) stream.on("error", () => {}).write(`${text}\n`);
 }

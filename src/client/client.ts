@@ -3,6 +3,7 @@ import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import type { Envelope, Hello, Method, Params, Results, Scope } from "../protocol/requests.js";
+import type { PartialReply } from "../protocol/types.js";
 import { defaultStateDir, StateFolder } from "../store/folders.js";
 import { askKeeper, dialEngine, inOwnSandbox } from "./dial.js";
 import { PATIENCE_MS, reach, unresponsive } from "./sockets.js";
@@ -18,6 +19,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** For a caller that works in several directories. */
   scope?: Scope;
+  /** Called with the newest output, a few times a second, while the call waits. */
+  onPartial?: (partial: PartialReply) => void;
 }
 
 /** Makes calls to the engine. A call that loses its connection is made again, and the engine does nothing twice. */
@@ -27,6 +30,7 @@ export class Client {
   private connection: Promise<Channel> | undefined;
   private channel: Channel | undefined;
   private readonly keyPrefix = `${process.pid}-${Math.random().toString(36).slice(2)}-`;
+  private readonly partials = new Map<string, (partial: PartialReply) => void>();
   private keys = 0;
   private closed = false;
 
@@ -36,9 +40,15 @@ export class Client {
   }
 
   call<M extends Method>(method: M, params: Params<M>, options: CallOptions = {}): Promise<Results[M]> {
-    const { signal, scope = this.scope } = options;
+    const { signal, onPartial, scope = this.scope } = options;
     const timeoutMs = Math.min(options.timeoutMs ?? DEFAULTS.timeoutMs, LIMITS.timeoutMs);
-    const envelope: Envelope = { key: this.keyPrefix + ++this.keys, scope, timeoutMs, params };
+    const envelope: Envelope = {
+      key: this.keyPrefix + ++this.keys,
+      scope,
+      timeoutMs,
+      progress: onPartial && true,
+      params,
+    };
     if (signal?.aborted) return Promise.reject(cancelled(signal));
     return new Promise((resolve, reject) => {
       let over = false;
@@ -46,6 +56,7 @@ export class Client {
         if (over) return;
         over = true;
         clearTimeout(timer);
+        this.partials.delete(envelope.key);
         signal?.removeEventListener("abort", onAbort);
         finish();
       };
@@ -57,6 +68,7 @@ export class Client {
       const limit = Math.min((timeoutMs || 0) + 2 * PATIENCE_MS, LIMITS.timeoutMs);
       const timer = setTimeout(() => giveUp(unresponsive(new StateFolder(this.stateDir))), limit);
       signal?.addEventListener("abort", onAbort);
+      if (onPartial) this.partials.set(envelope.key, onPartial);
       this.persist<Results[M]>(method, envelope, () => over).then(
         (result) => settle(() => resolve(result)),
         (error) => settle(() => reject(TermcueError.from(error))),
@@ -109,9 +121,14 @@ export class Client {
       ({ socket }) => {
         const channel = new Channel(socket, {
           maxOutgoingBytes: LIMITS.requestBytes,
+          handle: (_method, notice) => {
+            const { key, partial } = notice as { key: string; partial: PartialReply };
+            this.partials.get(key)?.(partial);
+          },
           onClose: () => this.drop(channel),
         });
-        channel.notify("hello", { owner: this.options.owner, durable: this.options.durable } satisfies Hello);
+        const { owner, durable, tied } = this.options;
+        channel.notify("hello", { owner, durable, tied } satisfies Hello);
         // Each call's timer keeps the process alive for as long as the call lasts.
         socket.unref();
         if (this.closed) socket.destroy();

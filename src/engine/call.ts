@@ -1,10 +1,13 @@
 import type { Scope } from "../protocol/requests.js";
+import type { PartialReply } from "../protocol/types.js";
 
 /** Who is on a connection. */
 export interface Caller {
   owner: string;
   /** The owner is a tag that outlives any process, not `pid@host`. */
   durable: boolean;
+  /** Its commands that have no name end when it goes. */
+  tied?: boolean;
   pid: number;
 }
 
@@ -19,6 +22,8 @@ export interface Call {
   /** On the clock of `performance.now()`. */
   startedAt: number;
   signal: Cancellation;
+  /** Set if the caller wants partial results while it waits. */
+  report?: (partial: PartialReply) => void;
 }
 
 /** Like an AbortSignal, which costs more to make than the rest of a quick call. */

@@ -1,13 +1,14 @@
 import type { Socket } from "node:net";
-import type { Static, TSchema } from "typebox";
-import { Check, Errors } from "typebox/schema";
 import { callerPid } from "../keeper/system/peer.js";
 import { Channel } from "../protocol/channel.js";
+import { checked } from "../protocol/check.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import { ENVELOPE, HELLO, type Method, PARAMS, type TerminalRef } from "../protocol/requests.js";
+import type { PartialReply } from "../protocol/types.js";
 import { type Call, type Caller, Cancellation } from "./call.js";
 import * as conditions from "./operations/conditions.js";
+import * as exec from "./operations/exec.js";
 import * as lifecycle from "./operations/lifecycle.js";
 import * as looking from "./operations/looking.js";
 import * as pointing from "./operations/pointing.js";
@@ -23,6 +24,7 @@ const OPERATIONS: { [M in Method]: Operation<M> } = {
   ...looking,
   ...pointing,
   ...showing,
+  ...exec,
 };
 
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
@@ -30,6 +32,7 @@ const UNREAD_BYTES = 4 * LIMITS.readBytes;
 
 /** One client: its identity, and its calls that are under way. */
 export class Connection {
+  private readonly channel: Channel;
   private caller: Caller | undefined;
   private readonly calls = new Map<string, Cancellation>();
 
@@ -38,10 +41,11 @@ export class Connection {
     private readonly services: Services,
     private readonly onCall: (change: 1 | -1) => void,
   ) {
-    new Channel(socket, {
+    this.channel = new Channel(socket, {
       handle: (method, params) => this.handle(method, params),
       onClose: () => {
         for (const call of this.calls.values()) call.abort();
+        if (this.caller) services.ties.onDisconnect(this.caller);
       },
       maxIncomingBytes: LIMITS.requestBytes,
     });
@@ -60,7 +64,7 @@ export class Connection {
         : "The caller has no valid owner";
       throw new TermcueError("invalidRequest", `${cause}. Check the call against the library's documentation.`);
     }
-    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, params } = checked(ENVELOPE, message);
+    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, progress, params } = checked(ENVELOPE, message);
     const call: Call = {
       key,
       scope,
@@ -69,6 +73,7 @@ export class Connection {
       caller: this.caller,
       startedAt: performance.now(),
       signal: new Cancellation(),
+      report: progress ? (partial) => this.report(key, partial) : undefined,
     };
     return this.perform(method as Method, checked(PARAMS[method as Method], params), call);
   }
@@ -95,23 +100,15 @@ export class Connection {
     }
   }
 
+  /** A client that is behind gets the next one instead. */
+  private report(key: string, partial: PartialReply): void {
+    if (this.socket.writableLength === 0) this.channel.notify("partial", { key, partial });
+  }
+
   /** A call that was answered just as its caller gave up has delivered nothing. */
   private cancel(key: string): void {
     this.calls.get(key)?.abort();
     const { registry, saver } = this.services;
     for (const terminal of registry.all()) if (terminal.cursors.undo(key)) saver.noteChanged(terminal);
   }
-}
-
-/** The message names the field and never its value, which could be a password. */
-function checked<Schema extends TSchema>(schema: Schema, value: unknown): Static<Schema> {
-  if (Check(schema, value)) return value as Static<Schema>;
-  const fault = Errors(schema, value)[1].find(({ keyword }) => keyword !== "boolean");
-  const field =
-    fault?.instancePath
-      .split("/")
-      .slice(-2)
-      .join(".")
-      .replace(/^(launch|condition|mouse|input)?\./, "") || "the request";
-  throw new TermcueError("invalidRequest", `Invalid request: ${field} ${fault?.message}. Correct it and call again.`);
 }

@@ -12,6 +12,8 @@ import { Records } from "./records.js";
 import { Registry } from "./registry.js";
 import { Retention } from "./retention.js";
 import { Saver } from "./saver.js";
+import { Sessions } from "./sessions.js";
+import { Ties } from "./ties.js";
 
 async function main(): Promise<void> {
   const folder = new StateFolder(process.argv[2] as string);
@@ -51,12 +53,21 @@ async function main(): Promise<void> {
   const keeperStatus = await keeper.ask("attach", {});
   registry.finishRecovery();
   recovered = true;
+  const services = {
+    folder,
+    keeper,
+    keeperStatus,
+    registry,
+    saver,
+    sessions: new Sessions(registry),
+    ties: new Ties(registry),
+  };
   const onCall = (change: number): void => {
     calls += change;
     idle.refresh();
   };
   await listen(folder.socket("engine"), ENGINE_PROTOCOL, (socket) => {
-    new Connection(socket, { folder, keeper, keeperStatus, registry, saver }, onCall);
+    new Connection(socket, services, onCall);
   });
   keeper.tell("ready", {});
   retention.start();

@@ -50,19 +50,22 @@ export class Registry {
         `The terminal ${quote(name)} was killed or replaced. Open or get it again.`,
       );
     }
-    const elsewhere = this.all().filter(({ about }) => about.name === name);
-    const spaces = elsewhere.slice(0, 5).map(({ about }) => quote(about.space));
+    const spaces = this.spacesWith(name).slice(0, 5).map(quote);
     const next =
-      spaces.length > 0 ? `It exists in ${spaces.join(", ")}: call from there.` : "List the terminals, or open it.";
+      spaces.length > 0 ? `It exists in ${spaces.join(", ")}: use that directory.` : "List the terminals, or open it.";
     throw new TermcueError(
       "terminalNotFound",
       `No terminal is named ${quote(name)} in ${quote(spaceOf(scope))}. ${next}`,
     );
   }
 
-  freshName(space: string): string {
-    while (this.named(space, `run-${++this.lastNumber}`));
-    return `run-${this.lastNumber}`;
+  spacesWith(name: string): string[] {
+    return [...this.byName.values()].flatMap(({ about }) => (about.name === name ? about.space : []));
+  }
+
+  freshName(space: string, prefix: string): string {
+    while (this.named(space, `${prefix}-${++this.lastNumber}`));
+    return `${prefix}-${this.lastNumber}`;
   }
 
   /** The terminal has its name at once, so that two calls cannot both start it. */
@@ -175,7 +178,8 @@ export class Registry {
 
   private evict(): void {
     const over = this.all().filter(({ progress, watchers }) => progress.closed && watchers.size === 0);
-    const spent = over.filter(isSpent).slice(0, -LIMITS.endedOneShots);
+    // An exec session is kept for as long as its owner's limit says.
+    const spent = over.filter((each) => isSpent(each) && !each.cursors.state.session).slice(0, -LIMITS.endedOneShots);
     for (const terminal of new Set([...spent, ...over.slice(0, -LIMITS.terminals)])) this.remove(terminal);
   }
 }

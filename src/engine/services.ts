@@ -5,7 +5,9 @@ import type { Call } from "./call.js";
 import type { KeeperLink } from "./keeper-link.js";
 import type { Registry } from "./registry.js";
 import type { Saver } from "./saver.js";
+import type { Sessions } from "./sessions.js";
 import type { Terminal } from "./terminal/terminal.js";
+import type { Ties } from "./ties.js";
 
 /** The parts of the engine that operations work with. */
 export interface Services {
@@ -14,6 +16,8 @@ export interface Services {
   keeperStatus: KeeperStatus;
   registry: Registry;
   saver: Saver;
+  sessions: Sessions;
+  ties: Ties;
 }
 
 export type Context = Services & { call: Call };

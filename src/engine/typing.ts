@@ -18,6 +18,7 @@ const CONTROLS = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/;
 /** A REPL runs an indented block only when an empty line ends it. */
 const INDENTED_END = /\n[ \t]+\S.*$/;
 const paste = (text: string): InputPart => ({ text: `\x1b[200~${text.replaceAll("\n", "\r")}\x1b[201~` });
+const escapeQuotes = (text: string): string => text.replace(/[\\']/g, "\\$&");
 const unixLines = (text: string): string => text.replaceAll("\r\n", "\n");
 
 /** Call it before waiting for the program, so that bad input fails at once. */
@@ -65,10 +66,13 @@ export function commandParts(command: string, { shell, display }: Terminal): Inp
     const message = "The command is empty or holds control characters. Write those as escapes, or press keys instead.";
     throw new TermcueError("invalidRequest", message);
   }
+  // fish drops the tabs from a paste.
+  if (shell?.kind === "fish" && text.includes("\t"))
+    return [paste(`eval ' ${escapeQuotes(text).replaceAll("\t", "'\\t'")}'`), ENTER];
   // Keys go in one at a time, and a paste at once.
   const canPaste = shell?.kind !== "bash" || display.screen.modes.bracketedPaste;
   if (canPaste && (shell?.kind !== "bash" || /[\t\n]/.test(text) || text.length > 200)) return [paste(text), ENTER];
   if (!/[\t\n]/.test(text)) return [{ text: `${text}\r` }];
-  const escaped = text.replace(/[\\']/g, "\\$&").replaceAll("\n", "\\n").replaceAll("\t", "\\t");
+  const escaped = escapeQuotes(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
   return [{ text: `eval $' ${escaped}'\r` }];
 }

@@ -7,6 +7,7 @@ export type ErrorCode =
   | "directoryNotFound"
   | "commandNotFound"
   | "terminalNotFound"
+  | "sessionNotFound"
   | "nameInUse"
   | "busy"
   | "notAShell"

@@ -15,6 +15,8 @@ export const LIMITS = {
   allLogsBytes: 4096 * MiB,
   logAgeMs: 7 * 24 * 3600_000,
   endedOneShots: 32,
+  /** For each owner. */
+  execSessions: { live: 64, ended: 32, replayBytes: 64 * KiB },
   /** Node's timers overflow past this. */
   timeoutMs: 2 ** 31 - 1,
 };

@@ -30,6 +30,8 @@ const launch = T.Object(
     command: Optional(text),
     argv: Optional(T.Array(text, { minItems: 1 })),
     shell: Optional(text),
+    /** What to show in place of `argv`. */
+    label: Optional(text),
     cwd: Optional(text),
     callerEnv: variables,
     env: Optional(variables),
@@ -75,7 +77,11 @@ const replying = { condition: Optional(condition), maxTokens };
 export const PARAMS = {
   open: T.Object({ launch }, strict),
   start: T.Object({ launch, oneShot: T.Boolean(), ...replying }, strict),
+  exec: T.Object({ launch, maxTokens }, strict),
+  execWrite: T.Object({ session: T.Integer(), chars: text, blindMs: Optional(millis), maxTokens }, strict),
+  execEnd: T.Object({}, strict),
   list: T.Object({ all: flag }, strict),
+  locate: T.Object({ name: text }, strict),
   killAll: T.Object({ own: flag }, strict),
   status: T.Object({}, strict),
   info: T.Object({ terminal }, strict),
@@ -108,11 +114,24 @@ export interface Styled {
   lines: { chars: string[]; looks: number[] }[];
 }
 
+/** Its `output` is the newest that fits, with the prompt and the last line end. */
+export interface ExecReply extends Reply {
+  /** While the command runs. */
+  session?: number;
+  /** The size of the output before any cut. */
+  originalChars: number;
+}
+
 export interface Results {
   open: TerminalInfo;
   /** `existing` describes the terminal that was running under that name already. */
   start: { reply: Reply; existing?: { command: string; differs: boolean } };
+  exec: ExecReply;
+  execWrite: ExecReply;
+  execEnd: Killed[];
   list: TerminalInfo[];
+  /** The caller's space, and those that have a terminal of that name. */
+  locate: { space: string; spaces: string[] };
   killAll: Killed[];
   status: Status;
   info: TerminalInfo;
@@ -142,12 +161,15 @@ export interface Results {
 
 /** Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice. */
 export const ENVELOPE = T.Object(
-  { key: text, scope, timeoutMs: Optional(millis), retry: flag, params: T.Unknown() },
+  { key: text, scope, timeoutMs: Optional(millis), retry: flag, progress: flag, params: T.Unknown() },
   strict,
 );
 
 /** The first message on a connection. */
-export const HELLO = T.Object({ owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean() }, strict);
+export const HELLO = T.Object(
+  { owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag },
+  strict,
+);
 
 export type Method = keyof Results;
 export type Params<M extends Method> = Static<(typeof PARAMS)[M]>;

@@ -46,6 +46,12 @@ export interface Reply {
   elapsedMs: number;
 }
 
+/** The newest output of a call that is still waiting. It moves no cursor. */
+export interface PartialReply {
+  name: string;
+  output: string;
+}
+
 export interface Doing {
   foreground?: string;
   /** The share of one core in the last moments of the wait. */

@@ -1,4 +1,5 @@
 import type { CallOptions, Client } from "../client/client.js";
+import type { SeenScreens } from "./text/changes.js";
 
 /** One argument of a verb. Its command-line option is its key in kebab case. */
 export interface Argument {
@@ -24,6 +25,8 @@ export interface Context {
   client: Client;
   options: CallOptions;
   phrase: Phrasing;
+  /** For a caller that stays connected, and so can be told only what has changed. */
+  seen?: SeenScreens;
 }
 
 export interface Result {
@@ -37,7 +40,20 @@ export interface Result {
   image?: Buffer;
 }
 
-/** One thing that termcue does. The command line, its help and the reference page all come from these. */
+/** A verb as a model's tool. Each word costs tokens in every request that the model makes. */
+export interface ToolSpec<Key extends string = string> {
+  description: string;
+  /** looks: changes nothing. ends: destroys only termcue's own things. acts: a program may do anything. */
+  effect: "looks" | "ends" | "acts";
+  /** The arguments that it takes, with what their names leave unsaid. */
+  offers: Partial<Record<Key, string>>;
+  /** Those that it needs, though the verb does not. */
+  requires?: Key[];
+  /** It starts a program, and so must be told the directory. */
+  starts?: boolean;
+}
+
+/** One thing that termcue does. The command line, its help, the MCP tools and the reference page all come from these. */
 export interface Verb<Args extends Record<string, Argument> = Record<string, Argument>> {
   name: string;
   summary: string;
@@ -46,6 +62,7 @@ export interface Verb<Args extends Record<string, Argument> = Record<string, Arg
   /** The arguments that are given by position, in order. One of type `strings` takes all that remain. */
   positional: (keyof Args & string)[];
   examples: string[];
+  tool?: ToolSpec<keyof Args & string>;
   run(values: Values<Args>, context: Context): Promise<Result>;
 }
 

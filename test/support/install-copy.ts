@@ -8,8 +8,9 @@ export const VERSION = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8
 export function installCopy(place, version, edit = (text, _file) => text) {
   const root = join(place.root, `termcue-${version}`);
   cpSync(join(ROOT, "dist"), join(root, "dist"), { recursive: true });
+  cpSync(join(ROOT, "package.json"), join(root, "package.json"));
   symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
-  for (const file of readdirSync(join(root, "dist")).filter((name) => name.endsWith(".cjs"))) {
+  for (const file of readdirSync(join(root, "dist")).filter((name) => /\.c?js$/.test(name))) {
     const path = join(root, "dist", file);
     writeFileSync(path, edit(readFileSync(path, "utf8").replaceAll(`"${VERSION}"`, `"${version}"`), file));
   }

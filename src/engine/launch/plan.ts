@@ -4,7 +4,7 @@ import { TermcueError } from "../../protocol/errors.js";
 import type { Launch } from "../../protocol/keeper.js";
 import { DEFAULTS } from "../../protocol/limits.js";
 import type { LaunchRequest } from "../../protocol/requests.js";
-import { shellQuote } from "../../protocol/shell-quote.js";
+import { notAnOption, shellQuote } from "../../protocol/shell-quote.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { Call } from "../call.js";
 import type { ShellKind } from "../terminal/shell.js";
@@ -52,8 +52,8 @@ export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call,
   };
 }
 
-export function commandOf({ command, argv }: LaunchRequest): string | undefined {
-  return argv?.map(shellQuote).join(" ") ?? command;
+export function commandOf({ command, argv, label }: LaunchRequest): string | undefined {
+  return label ?? argv?.map(shellQuote).join(" ") ?? command;
 }
 
 function defaultShell(path: string | undefined, cwd: string): string {
@@ -64,7 +64,7 @@ function shellKind(file: string): ShellKind | undefined {
   return /^(bash|zsh|fish)\b/.exec(basename(file))?.[1] as ShellKind | undefined;
 }
 
-/** A command that starts with a dash or a plus would be taken for options. Under sshd, bash would read ~/.bashrc. */
+/** Under sshd, bash would read ~/.bashrc. */
 function commandArguments(shell: string, command: string): string[] {
-  return [...(shellKind(shell) === "bash" ? ["--norc"] : []), "-c", command.replace(/^[-+]/, " $&")];
+  return [...(shellKind(shell) === "bash" ? ["--norc"] : []), "-c", notAnOption(command)];
 }

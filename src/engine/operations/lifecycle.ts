@@ -1,9 +1,7 @@
 // Starting, listing and ending terminals.
-import { quote, TermcueError } from "../../protocol/errors.js";
-import type { LaunchRequest } from "../../protocol/requests.js";
 import { VERSION } from "../../protocol/version.js";
-import { checkName } from "../launch/checks.js";
-import { commandOf, planLaunch } from "../launch/plan.js";
+import { obtain } from "../launch/obtain.js";
+import { commandOf } from "../launch/plan.js";
 import { maskText, secretsIn } from "../launch/secrets.js";
 import { isAbandoned } from "../owners.js";
 import { isSpent } from "../registry.js";
@@ -13,32 +11,11 @@ import type { Terminal } from "../terminal/terminal.js";
 import { checkCondition } from "../waits/outcome.js";
 import { replyAtCue } from "./turns.js";
 
-/** Starts a terminal, unless one of that name is running or an earlier try of this call started it. */
-async function obtain(
-  request: LaunchRequest,
-  oneShot: boolean,
-  { call, registry, folder }: Context,
-): Promise<Terminal> {
-  if (request.name !== undefined) checkName(request.name);
-  const space = spaceOf(call.scope);
-  const retried = call.retry ? registry.all().find(({ about }) => about.createdBy === call.key) : undefined;
-  const named = request.name === undefined ? undefined : registry.named(space, request.name);
-  const existing = retried ?? (named?.ended ? undefined : named);
-  if (existing && !retried && oneShot) {
-    const message = `A program is running in ${quote(existing.about.name)}. Choose another name, or kill that terminal.`;
-    throw new TermcueError("nameInUse", message);
-  }
-  if (existing) return existing.started.then(() => existing);
-  const { about, launch } = planLaunch(request, oneShot, call, folder);
-  const name = request.name ?? registry.freshName(space);
-  return registry.start({ ...about, name, space, unnamed: request.name === undefined }, launch);
-}
-
-export const open: Operation<"open"> = async ({ launch }, context) => (await obtain(launch, false, context)).info;
+export const open: Operation<"open"> = async ({ launch }, context) => (await obtain(launch, "lasting", context)).info;
 
 export const start: Operation<"start"> = async ({ launch, oneShot, ...options }, context) => {
   const condition = checkCondition(options.condition);
-  const terminal = await obtain(launch, oneShot, context);
+  const terminal = await obtain(launch, oneShot ? "oneShot" : "lasting", context);
   const { about, cursors } = terminal;
   const reopened = about.createdBy !== context.call.key;
   // Whoever opens a server that is up already should hear so.
@@ -54,10 +31,16 @@ export const start: Operation<"start"> = async ({ launch, oneShot, ...options },
 
 function visible(all: boolean | undefined, { registry, call }: Context): Terminal[] {
   const space = spaceOf(call.scope);
-  return registry.all().filter((terminal) => (all || terminal.about.space === space) && !isSpent(terminal));
+  const inSpace = ({ about }: Terminal): boolean => about.space === space && !about.exec;
+  return registry.all().filter((terminal) => (all || inSpace(terminal)) && !isSpent(terminal));
 }
 
 export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);
+
+export const locate: Operation<"locate"> = ({ name }, { registry, call }) => ({
+  space: spaceOf(call.scope),
+  spaces: registry.spacesWith(name),
+});
 
 export const info: Operation<"info"> = ({ terminal }) => terminal.info;
 

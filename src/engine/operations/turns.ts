@@ -35,10 +35,9 @@ export async function replyAtCue(
 
 export const wait: Operation<"wait"> = ({ terminal, maxTokens, ...options }, context) => {
   const condition = checkCondition(options.condition);
-  const { caller, key, retry } = context.call;
+  const { caller, key } = context.call;
   const own = terminal.cursors.replyPlace(caller.owner, key);
-  // The answer that a retry stands in for may have told of the question, and never arrived.
-  const known = condition && !retry ? terminal.cursors.state.question : own.question;
+  const known = condition && !terminal.cursors.wasAnswered(key) ? terminal.cursors.state.question : own.question;
   return replyAtCue(terminal, { condition, maxTokens, from: own.at.offset, known }, context);
 };
 

@@ -36,6 +36,8 @@ export interface CursorsState {
   ports: number[];
   portsPrompt?: number;
   exitReported: boolean;
+  /** The number by which an exec session's owner knows it. */
+  session?: number;
 }
 
 const START: Place = { at: { offset: 0, line: 0 }, masked: 0 };
@@ -74,6 +76,11 @@ export class Cursors {
       ...this.state.replies.filter(([name]) => name !== owner).slice(1 - MAX_OWNERS),
       [owner, cursor],
     ];
+  }
+
+  /** An earlier try of this call got as far as its answer, which never arrived. */
+  wasAnswered(key: string): boolean {
+    return this.all().some((cursor) => cursor.key === key);
   }
 
   /** Takes back what a cancelled call was given. */

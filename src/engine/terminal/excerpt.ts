@@ -38,6 +38,20 @@ export function excerpt(log: LogFile, from: Position, to: Position, hidden: Rang
   return { output: head + (head === "" || head.endsWith("\n") ? "" : "\n") + mark + tail, omitted };
 }
 
+/** The same, cut at the start. `chars` is the size before the cut, where a byte that was not read counts as one. */
+export function newest(
+  log: LogFile,
+  from: number,
+  to: number,
+  hidden: Range[],
+  budget: number,
+): { text: string; chars: number } {
+  const hiddenBytes = hidden.reduce((sum, [start, end]) => sum + end - start, 0);
+  const start = Math.max(from, to - 3 * budget - hiddenBytes - KiB);
+  const text = visibleText(log, start, to, hidden);
+  return { text: text.length > budget ? tailOf(text, budget) : text, chars: text.length + start - from };
+}
+
 /** Cuts at a line end if one is near, and never inside a character. */
 function headOf(text: string, length: number): string {
   const head = text.slice(0, length);

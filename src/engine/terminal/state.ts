@@ -18,6 +18,10 @@ export interface About {
   space: string;
   /** Its name was made up for it. */
   unnamed: boolean;
+  /** It is an exec session, which belongs to its owner and not to its space. */
+  exec?: boolean;
+  /** The pid of the caller with whose connection it ends. */
+  tiedTo?: number;
   command: string;
   cwd: string;
   owner: string;

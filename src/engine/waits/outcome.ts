@@ -1,4 +1,5 @@
 import { TermcueError } from "../../protocol/errors.js";
+import type { Facts } from "../../protocol/keeper.js";
 import type { Condition } from "../../protocol/requests.js";
 import type { Doing } from "../../protocol/types.js";
 import type { KeeperLink } from "../keeper-link.js";
@@ -6,6 +7,7 @@ import { compile } from "../patterns.js";
 import type { Question } from "../terminal/cursors.js";
 import type { Sighting } from "../terminal/terminal.js";
 import { CueWatch, isNew } from "./cue-watch.js";
+import { Partials } from "./partials.js";
 import { PatternWatch } from "./pattern-watch.js";
 import { ServerWatch, targetOf } from "./server-watch.js";
 import { SurveyWatch } from "./survey-watch.js";
@@ -27,6 +29,8 @@ export interface Goal {
   known?: Question;
   /** Questions do not end the wait at all. */
   patient?: boolean;
+  /** Give up after this much quiet in which it cannot be told whether the program waits. */
+  blindMs?: number;
 }
 
 /** Call it before anything is started or typed. Returns nothing for a condition that asks for nothing. */
@@ -39,11 +43,15 @@ export function checkCondition(condition: Condition | undefined): Condition | un
   return count === 1 ? condition : undefined;
 }
 
+function mayBeWaiting(facts: Facts | undefined): boolean {
+  return facts !== undefined && (facts.reading !== "no" || (!facts.canonical && facts.polling));
+}
+
 /** Waits for the next cue, or for a condition. */
 export async function awaitOutcome(
   wait: Wait,
   keeper: KeeperLink,
-  { condition, from, known, patient }: Goal,
+  { condition, from, known, patient, blindMs }: Goal,
 ): Promise<Outcome> {
   const { terminal } = wait;
   const cues = new CueWatch(wait, keeper);
@@ -63,7 +71,8 @@ export async function awaitOutcome(
     return whose && { cue: "match" };
   };
 
-  const check = async (): Promise<Outcome | undefined> => {
+  const partials = new Partials(wait);
+  const check = async (): Promise<Outcome | null | undefined> => {
     const sighting = patient || condition?.quietMs !== undefined ? undefined : await cues.check();
     // After the probe, which may have brought more output.
     const outcome = condition && (await met());
@@ -72,6 +81,10 @@ export async function awaitOutcome(
     const standing = !condition && sighting?.evidence !== "screen";
     // A server may well show a prompt too, and is tried first.
     if (sighting && (standing || isNew(sighting, known)) && !server?.undecided) return sighting;
+    if (blindMs !== undefined && mayBeWaiting(cues.facts) && wait.hasLasted(terminal.activeAt, blindMs)) {
+      if (!(await surveys.survey())?.runnable) return null;
+    }
+    partials.check();
     const ports = await surveys.check(!condition);
     return ports && !terminal.ended ? { cue: "listening", ports } : undefined;
   };
@@ -81,14 +94,11 @@ export async function awaitOutcome(
     if (outcome) return outcome;
     const survey = await surveys.survey();
     if (terminal.ended && !patterns?.behind) return { cue: "exit" };
-    const { facts } = cues;
-    const mayBeWaiting =
-      facts !== undefined && !survey?.runnable && (facts.reading !== "no" || (!facts.canonical && facts.polling));
     const doing = {
       foreground: survey?.foreground,
       cpuPercent: surveys.cpuPercent,
       quietMs: Math.round(terminal.quietMs),
-      mayBeWaiting,
+      mayBeWaiting: !survey?.runnable && mayBeWaiting(cues.facts),
     };
     return { cue: "timeout", doing, ports: survey?.ports.length ? survey.ports : undefined };
   } finally {

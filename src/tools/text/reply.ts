@@ -1,6 +1,7 @@
 // A reply as text: the output, then one line with the cue and the next step.
 import type { ProcessName, Reply } from "../../protocol/types.js";
-import type { Phrasing, Result } from "../verb.js";
+import type { Context, Phrasing, Result } from "../verb.js";
+import { fold, type SeenScreens, screenOrChanges } from "./changes.js";
 import { count, duration, lines, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
 
@@ -12,11 +13,37 @@ export interface ReplyStyle {
   remark?: string;
 }
 
-export function replyResult(reply: Reply, phrase: Phrasing, { ran, remark }: ReplyStyle = {}): Result {
-  const picture = reply.screen === undefined ? undefined : { ...reply, screen: reply.screen };
-  const facts = [cueText(reply, phrase), ...(picture ? screenFacts(picture) : []), ...remarks(reply, phrase), remark];
-  const text = lines(reply.output, picture && rowsOf(picture).join("\n"), `[${facts.filter(Boolean).join("; ")}]`);
+export function replyResult(reply: Reply, { phrase, seen }: Context, { ran, remark }: ReplyStyle = {}): Result {
+  const { screen, facts } = describeReply(reply, phrase, seen);
+  const text = lines(fold(beyondScreen(reply)), screen, `[${[...facts, ...(remark ? [remark] : [])].join("; ")}]`);
   return { data: reply, text, status: statusOf(reply, ran) };
+}
+
+/** What to show of a full-screen program, and the facts for the last line, of which the cue is the first. */
+export function describeReply(
+  reply: Reply,
+  phrase: Phrasing,
+  seen?: SeenScreens,
+): { screen?: string; facts: string[] } {
+  const picture = reply.screen === undefined ? undefined : { ...reply, screen: reply.screen };
+  const rows = picture && rowsOf(picture);
+  const before = seen?.swap(reply.log, rows);
+  const shown = rows && screenOrChanges(rows, before);
+  const facts = [
+    cueText(reply, phrase),
+    shown?.fact,
+    ...(picture ? screenFacts(picture) : []),
+    ...remarks(reply, phrase),
+  ];
+  return { screen: shown?.text, facts: facts.filter((fact) => typeof fact === "string") };
+}
+
+/** A program that draws on the main screen, as top does, also writes its picture to the output. */
+function beyondScreen({ output, screen }: Reply): string[] {
+  const all = output.split("\n");
+  if (screen === undefined) return all;
+  const shown = screen.replace(/\s+/g, " ");
+  return all.filter((line) => !shown.includes(line.replace(/\s+/g, " ").trim()));
 }
 
 export function processList(processes: ProcessName[]): string {
@@ -37,10 +64,8 @@ function cueText(reply: Reply, phrase: Phrasing): string {
   switch (cue) {
     case "input": {
       if (reply.evidence === "shell") return `input: the shell is ready. Next: ${phrase("run", name, "COMMAND")}`;
-      const next =
-        reply.screen === undefined && prompt
-          ? phrase("send", name, "TEXT")
-          : `${phrase("send", name, "TEXT")} or ${phrase("press", name, "KEY")}`;
+      const ways = [phrase("send", name, "TEXT"), ...(at ? [] : [phrase("press", name, "KEY")])];
+      const next = [...new Set(ways)].join(" or ");
       return guess ? `input? Probably waiting${at}. Next: ${next}, or wait` : `input: waiting${at}. Next: ${next}`;
     }
     case "secret":

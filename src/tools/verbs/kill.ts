@@ -13,6 +13,12 @@ export const kill = defineVerb({
   },
   positional: ["name"],
   examples: ["termcue kill dev", "termcue kill --all"],
+  tool: {
+    description: "End a terminal and all its processes.",
+    effect: "ends",
+    requires: ["name"],
+    offers: { name: "" },
+  },
   async run({ name, all = false }, { client, options }) {
     if (all === (name !== undefined))
       throw new TermcueError("invalidRequest", "Name one terminal to kill, or ask for all.");

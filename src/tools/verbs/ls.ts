@@ -8,6 +8,11 @@ export const ls = defineVerb({
   args: { all: { type: "boolean", help: "List those of every space" } },
   positional: [],
   examples: ["termcue ls", "termcue ls --all --json"],
+  tool: {
+    description: "List this worktree's terminals. Names are per worktree: every tool takes cwd to pick one.",
+    effect: "looks",
+    offers: { all: "" },
+  },
   async run({ all }, { client, options }) {
     const terminals = await client.call("list", { all }, options);
     const row = (info: TerminalInfo): string[] => [

@@ -10,12 +10,19 @@ export const open = defineVerb({
   args: { ...NAME, ...LAUNCHING, ...WAITING },
   positional: ["name", "command"],
   examples: ["termcue open py python3", "termcue open dev 'npm run dev'", "termcue open sh"],
+  tool: {
+    description:
+      "Start a named terminal that outlasts this session (server, REPL, editor); with no command, a shell for run's `in`. Returns as run does.",
+    effect: "acts",
+    starts: true,
+    offers: { name: "", command: "", until: "", timeout: "" },
+  },
   async run(values, context) {
     const params = { launch: launchParams(values, values.name), oneShot: false, ...waitingParams(values) };
     const { reply, existing } = await context.client.call("start", params, waitingOptions(values, context));
     const remark = existing?.differs
       ? `your command was not started, since this terminal already runs a different one: ${oneLine(existing.command, 80)}`
       : existing && "it was already running";
-    return { ...replyResult(reply, context.phrase, { remark }), data: { ...reply, existing } };
+    return { ...replyResult(reply, context, { remark }), data: { ...reply, existing } };
   },
 });

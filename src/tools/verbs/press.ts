@@ -11,8 +11,13 @@ export const press = defineVerb({
   args: { ...NAME, keys: { type: "strings", required: true, value: "KEY", help: "The keys, in order" }, ...WAITING },
   positional: ["name", "keys"],
   examples: ["termcue press dev Ctrl+C", "termcue press menu Down Down Enter"],
+  tool: {
+    description: "Press keys in order, such as Down, Enter, Escape, Ctrl+C or q.",
+    effect: "acts",
+    offers: { name: "", keys: "", timeout: "" },
+  },
   async run(values, context) {
     const params = { terminal: { name: values.name }, input: { keys: values.keys }, ...waitingParams(values) };
-    return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context.phrase);
+    return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context);
   },
 });

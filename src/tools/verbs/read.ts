@@ -16,6 +16,11 @@ export const read = defineVerb({
   },
   positional: ["name"],
   examples: ["termcue read dev", "termcue read build --grep 'error|warning'", "termcue read build --lines 200:260"],
+  tool: {
+    description: "Search a terminal's whole log, or with neither filter give what is new in it.",
+    effect: "looks",
+    offers: { name: "", grep: "Regular expression", lines: "Such as 200:260" },
+  },
   async run({ name, grep, lines: range, maxTokens = DEFAULTS.maxTokens }, { client, options }) {
     const terminal = { name };
     if (grep === undefined && range === undefined) {

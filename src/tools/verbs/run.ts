@@ -26,13 +26,27 @@ export const run = defineVerb({
     "termcue run --pipe -- git status --short",
     "termcue run --in sh 'cd src && make'",
   ],
+  tool: {
+    description:
+      "Run a shell command in a real terminal. Returns the moment it exits, asks for input or starts serving, so never sleep. If it still runs, go on by the name in the reply.",
+    effect: "acts",
+    starts: true,
+    requires: ["command"],
+    offers: {
+      command: "",
+      in: "Run it in this open shell",
+      until: "Also return when this text appears",
+      timeout: "ms, default 30000",
+      maxTokens: "",
+    },
+  },
   async run(values, context) {
-    const { client, phrase } = context;
+    const { client } = context;
     const options = waitingOptions(values, context);
     const launch = launchParams(values, values.name, values.pipe);
     if (values.in === undefined) {
       const { reply } = await client.call("start", { launch, oneShot: true, ...waitingParams(values) }, options);
-      return replyResult(reply, phrase, { ran: true });
+      return replyResult(reply, context, { ran: true });
     }
     const stray = (["name", "pipe", "cwd", "env", "shell", "cols", "rows", "noMask"] as const).find(
       (key) => values[key] !== undefined,
@@ -48,6 +62,6 @@ export const run = defineVerb({
       { terminal: { name: values.in }, command, ...waitingParams(values) },
       options,
     );
-    return replyResult(reply, phrase, { ran: true });
+    return replyResult(reply, context, { ran: true });
   },
 });

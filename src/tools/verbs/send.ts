@@ -14,9 +14,14 @@ export const send = defineVerb({
   },
   positional: ["name", "text"],
   examples: ["termcue send py '6*7'", "termcue send py - < script.py", "termcue send editor --no-enter ihello"],
+  tool: {
+    description: "Type text and Enter. Returns when the program is ready again. Passwords are the user's to type.",
+    effect: "acts",
+    offers: { name: "", text: "", noEnter: "", until: "", timeout: "" },
+  },
   async run(values, context) {
     const input = { text: values.text, enter: !values.noEnter };
     const params = { terminal: { name: values.name }, input, ...waitingParams(values) };
-    return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context.phrase);
+    return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context);
   },
 });

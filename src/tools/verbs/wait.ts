@@ -13,8 +13,14 @@ export const wait = defineVerb({
     "termcue wait dev --port 3000",
     "termcue wait dev --until Compiled",
   ],
+  tool: {
+    description:
+      "Wait for the next exit, prompt or new port, or for one condition. Gives the output since the last reply.",
+    effect: "looks",
+    offers: { name: "", until: "", regex: "", port: "", timeout: "ms, at most 50000" },
+  },
   async run(values, context) {
     const params = { terminal: { name: values.name }, ...waitingParams(values) };
-    return replyResult(await context.client.call("wait", params, waitingOptions(values, context)), context.phrase);
+    return replyResult(await context.client.call("wait", params, waitingOptions(values, context)), context);
   },
 });

@@ -1,0 +1,31 @@
+import { quote, TermcueError } from "../../protocol/errors.js";
+import type { LaunchRequest } from "../../protocol/requests.js";
+import type { Context } from "../services.js";
+import { spaceOf } from "../space.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { checkName } from "./checks.js";
+import { planLaunch } from "./plan.js";
+
+/** Starts a terminal, unless one of that name is running or an earlier try of this call started it. */
+export async function obtain(
+  request: LaunchRequest,
+  kind: "lasting" | "oneShot" | "exec",
+  { call, registry, folder }: Context,
+): Promise<Terminal> {
+  if (request.name !== undefined) checkName(request.name);
+  const oneShot = kind !== "lasting";
+  const space = spaceOf(call.scope);
+  const retried = call.retry ? registry.all().find(({ about }) => about.createdBy === call.key) : undefined;
+  const named = request.name === undefined ? undefined : registry.named(space, request.name);
+  const existing = retried ?? (named?.ended ? undefined : named);
+  if (existing && !retried && oneShot) {
+    const message = `A program is running in ${quote(existing.about.name)}. Choose another name, or kill that terminal.`;
+    throw new TermcueError("nameInUse", message);
+  }
+  if (existing) return existing.started.then(() => existing);
+  const { about, launch } = planLaunch(request, oneShot, call, folder);
+  const unnamed = request.name === undefined;
+  const name = request.name ?? registry.freshName(space, kind === "exec" ? "exec" : "run");
+  const tiedTo = unnamed && call.caller.tied ? call.caller.pid : undefined;
+  return registry.start({ ...about, name, space, unnamed, exec: kind === "exec" || undefined, tiedTo }, launch);
+}

@@ -1,0 +1,60 @@
+import { TermcueError } from "../protocol/errors.js";
+import { LIMITS } from "../protocol/limits.js";
+import type { Registry } from "./registry.js";
+import type { Terminal } from "./terminal/terminal.js";
+
+const { live: MAX_LIVE, ended: MAX_ENDED } = LIMITS.execSessions;
+
+const numberOf = ({ cursors }: Terminal): number => cursors.state.session ?? 0;
+
+/** The numbers and limits of each owner's exec sessions. */
+export class Sessions {
+  /** So that a number is not given again once its session is gone. */
+  private readonly last = new Map<string, number>();
+
+  constructor(private readonly registry: Registry) {}
+
+  of(owner: string): Terminal[] {
+    return this.registry.all().filter(({ about }) => about.exec && about.owner === owner);
+  }
+
+  requireRoom(owner: string): void {
+    if (this.of(owner).filter(({ ended }) => !ended).length < MAX_LIVE) return;
+    const message = `${MAX_LIVE} sessions are running, which is the limit. End one by writing "\\u0003" to it.`;
+    throw new TermcueError("resourceLimit", message);
+  }
+
+  find(owner: string, session: number): Terminal {
+    const own = this.prune(owner);
+    const terminal = own.find((each) => each.cursors.state.session === session);
+    if (terminal) return terminal;
+    const running = own.filter((each) => !each.ended && numberOf(each) > 0).map(numberOf);
+    const next =
+      running.length > 0 ? `The running ones are ${running.join(", ")}.` : "None is running; start a command.";
+    throw new TermcueError("sessionNotFound", `Unknown session ID ${session}. ${next}`);
+  }
+
+  /** The terminal's number, which it gets the first time that a call leaves it running. */
+  number(terminal: Terminal): number {
+    const { state } = terminal.cursors;
+    const { owner } = terminal.about;
+    if (state.session === undefined) {
+      state.session = Math.max(this.last.get(owner) ?? 0, ...this.prune(owner).map(numberOf)) + 1;
+      this.last.set(owner, state.session);
+    }
+    return state.session;
+  }
+
+  reset(owner: string): void {
+    this.last.delete(owner);
+  }
+
+  /** Forgets the sessions that ended first, and returns the rest. */
+  private prune(owner: string): Terminal[] {
+    const own = this.of(owner);
+    const over = own.filter((each) => each.progress.closed && numberOf(each) > 0);
+    over.sort((a, b) => a.activeAt - b.activeAt);
+    for (const terminal of over.slice(0, -MAX_ENDED)) this.registry.remove(terminal);
+    return own.filter(({ removed }) => !removed);
+  }
+}

@@ -1,0 +1,31 @@
+import { KiB } from "../../protocol/limits.js";
+import { textOf } from "../../screen/view.js";
+import { newest } from "../terminal/excerpt.js";
+import type { Wait } from "./wait.js";
+
+/** Often enough to look live. A call that is over sooner gets none. */
+const INTERVAL_MS = 200;
+const PARTIAL_CHARS = 8 * KiB;
+
+/** Sends the newest output to a caller that asked for it, during one wait. */
+export class Partials {
+  private sentAt: number;
+  private revision = -1;
+
+  constructor(private readonly wait: Wait) {
+    this.sentAt = wait.call.startedAt;
+  }
+
+  check(): void {
+    const { call, terminal } = this.wait;
+    const { progress, display, cursors, log, echo, end } = terminal;
+    if (!call.report || progress.revision === this.revision || !this.wait.hasLasted(this.sentAt, INTERVAL_MS)) return;
+    this.sentAt = performance.now();
+    this.revision = progress.revision;
+    const from = cursors.replyPlace(call.caller.owner, call.key).at.offset;
+    const output = display.alternate
+      ? textOf(display.screen.current())
+      : newest(log, from, end.offset, echo.within(from, end.offset), PARTIAL_CHARS).text;
+    call.report({ name: terminal.about.name, output });
+  }
+}

@@ -1,0 +1,55 @@
+import type { Client } from "../client/client.js";
+import { checked } from "../protocol/check.js";
+import { VERBS } from "../tools/table.js";
+import { SeenScreens } from "../tools/text/changes.js";
+import { oneLine } from "../tools/text/plain.js";
+import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
+import { Directories } from "./directories.js";
+import { MAX_WAIT_MS, type Tool } from "./tool.js";
+
+const phrase: Phrasing = (verb, name = "") => `${verb} ${verb === "run" ? "in=" : ""}${oneLine(name)}`.trim();
+
+/** The verbs that offer themselves as tools, each with `cwd` to say whose terminals are meant. */
+export function verbTools(client: Client): Tool[] {
+  const directories = new Directories(client);
+  const seen = new SeenScreens();
+  return VERBS.flatMap((verb): Tool[] => {
+    if (!verb.tool) return [];
+    const inputSchema = schemaOf(verb, verb.tool);
+    const call: Tool["call"] = async (args, options) => {
+      // Some models give null for "not set".
+      const given = Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+      checked(inputSchema, given);
+      const { cwd, ...values } = given;
+      const scope = await directories.scopeFor(cwd, values.name);
+      if (values.timeout > MAX_WAIT_MS) values.timeout = MAX_WAIT_MS;
+      return verb.run(values, { client, options: { ...options, scope }, phrase, seen });
+    };
+    return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
+  });
+}
+
+function schemaOf({ args }: Verb, { offers, starts, requires = [] }: ToolSpec): object {
+  const property = ([key, description]: [string, string | undefined]): [string, object] => {
+    const { type } = args[key] as Argument;
+    return [
+      key,
+      {
+        ...(type === "strings" ? { type: "array", items: { type: "string" } } : { type }),
+        ...(description && { description }),
+      },
+    ];
+  };
+  const cwd = { type: "string", ...(starts && { description: "Absolute path you work in" }) };
+  const required = [
+    ...Object.keys(offers).filter((key) => args[key]?.required),
+    ...requires,
+    ...(starts ? ["cwd"] : []),
+  ];
+  return {
+    type: "object",
+    properties: { ...Object.fromEntries(Object.entries(offers).map(property)), cwd },
+    ...(required.length > 0 && { required }),
+    additionalProperties: false,
+  };
+}

@@ -1,0 +1,14 @@
+import type { Static, TSchema } from "typebox";
+import { Check, Errors } from "typebox/schema";
+import { quote, TermcueError } from "./errors.js";
+
+/** The message names the field and never its value, which could be a password. */
+export function checked<Schema extends TSchema>(schema: Schema, value: unknown): Static<Schema> {
+  if (Check(schema, value)) return value as Static<Schema>;
+  const fault = Errors(schema, value)[1].find(({ keyword }) => keyword !== "boolean");
+  const path = fault?.instancePath.split("/").slice(-2).join(".");
+  const field = path?.replace(/^(launch|condition|mouse|input)?\./, "") || "it";
+  const extra = fault?.keyword === "additionalProperties" ? fault.params.additionalProperties : [];
+  const cause = extra.length > 0 ? `there is no argument ${extra.map(quote).join(", ")}` : `${field} ${fault?.message}`;
+  throw new TermcueError("invalidRequest", `Invalid request: ${cause}. Correct it and call again.`);
+}

@@ -1,0 +1,41 @@
+import { randomBytes } from "node:crypto";
+import { CHARS_PER_TOKEN } from "../../protocol/limits.js";
+import type { ExecReply } from "../../protocol/requests.js";
+import type { SeenScreens } from "../text/changes.js";
+import { lines, oneLine } from "../text/plain.js";
+import { describeReply } from "../text/reply.js";
+import type { Phrasing } from "../verb.js";
+import type { ExecResult } from "./schemas.js";
+
+/** What a shell reports for a command that it could not run, and the nearest thing to "unknown" that is not success. */
+const UNKNOWN_STATUS = 125;
+
+const phrase: Phrasing = (verb) => ({ wait: "poll", kill: "shutting down" })[verb] ?? "write_stdin";
+
+/** The text is laid out as models know it, with at most a line for the cue and a line for a cut added. */
+export function execResult(reply: ExecReply, wallMs: number, seen: SeenScreens): { data: ExecResult; text: string } {
+  const { screen, facts } = describeReply(reply, phrase, seen);
+  const truncated = reply.output.length < reply.originalChars;
+  const exitCode = reply.exitCode ?? UNKNOWN_STATUS;
+  const data: ExecResult = {
+    output: screen === undefined ? reply.output : lines(reply.output.trimEnd(), screen),
+    ...(reply.session === undefined ? { exit_code: exitCode } : { session_id: reply.session }),
+    wall_time_seconds: Number((wallMs / 1000).toFixed(4)),
+    chunk_id: randomBytes(3).toString("hex"),
+    original_token_count: Math.ceil((reply.originalChars + (screen?.length ?? 0)) / CHARS_PER_TOKEN),
+    output_truncated: truncated,
+    cue: reply.cue,
+  };
+  const saysMore = reply.cue !== "exit" || facts.length > 1 || reply.exitCode === undefined;
+  const head = lines(
+    `Chunk ID: ${data.chunk_id}`,
+    `Wall time: ${data.wall_time_seconds.toFixed(4)} seconds`,
+    reply.session === undefined
+      ? `Process exited with code ${exitCode}`
+      : `Process running with session ID ${reply.session}`,
+    saysMore && `Cue: ${facts.join("; ")}`,
+    `Original token count: ${data.original_token_count}`,
+    truncated && `Earlier output was cut; all of it is in ${oneLine(reply.log, 400)}`,
+  );
+  return { data, text: `${head}\nOutput:\n${data.output}` };
+}

@@ -1,0 +1,41 @@
+// Says the same in fewer tokens, and says that it does.
+
+/** More full-screen programs than one caller drives at a time. */
+const MAX_SCREENS = 64;
+
+/** Puts one line and a count for each run of identical lines, where that is shorter. */
+export function fold(lines: string[]): string {
+  const parts: string[] = [];
+  for (let start = 0, end = 0; start < lines.length; start = end) {
+    const line = lines[start] as string;
+    while (lines[end] === line) end++;
+    const count = end - start;
+    const note = line === "" ? `[${count} empty lines]` : `${line}\n[the line above ${count} times in all]`;
+    parts.push(count > 2 && note.length < count * (line.length + 1) ? note : lines.slice(start, end).join("\n"));
+  }
+  return parts.join("\n");
+}
+
+/** The screens as one connection last saw them, by the path of their terminal's log. */
+export class SeenScreens {
+  private readonly screens = new Map<string, string[]>();
+
+  /** Remembers the rows, or with none that the terminal shows no screen. Returns those that it knew before. */
+  swap(log: string, rows: string[] | undefined): string[] | undefined {
+    const before = this.screens.get(log);
+    this.screens.delete(log);
+    if (rows) this.screens.set(log, rows);
+    for (const oldest of [...this.screens.keys()].slice(0, -MAX_SCREENS)) this.screens.delete(oldest);
+    return before;
+  }
+}
+
+/** The whole screen, or its changed rows with their numbers if that is shorter. */
+export function screenOrChanges(rows: string[], before: string[] | undefined): { text: string; fact?: string } {
+  const whole = fold(rows);
+  if (!before) return { text: whole };
+  const all = Array.from({ length: Math.max(rows.length, before.length) }, (_, row) => rows[row] ?? "");
+  const text = all.flatMap((line, row) => (line === (before[row] ?? "") ? [] : `${row + 1}|${line}`)).join("\n");
+  const fact = text === "" ? "screen unchanged" : "changed rows only";
+  return text.length + fact.length < whole.length ? { text, fact } : { text: whole };
+}
