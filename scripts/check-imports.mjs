@@ -11,6 +11,7 @@ const allowed = {
   engine: [...base, "screen", "keeper"],
   render: [...base, "screen"],
   client: [...base, "render"],
+  viewer: [...base, "client"],
   tools: [...base, "render", "client"],
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],

@@ -17,7 +17,7 @@ export const valueName = (key: string, { value }: Argument): string => value ?? 
 
 /** The arguments that are given by name. `argv` is what follows `--`. */
 export function optionsOf({ args, positional }: Verb): [string, Argument][] {
-  return Object.entries(args).filter(([key]) => !positional.includes(key) && key !== "argv");
+  return Object.entries(args).filter(([key, arg]) => !positional.includes(key) && key !== "argv" && !arg.toolOnly);
 }
 
 export function parse(verb: Verb, words: string[]): Parsed {

@@ -8,6 +8,8 @@ export interface Caller {
   durable: boolean;
   /** Its commands that have no name end when it goes. */
   tied?: boolean;
+  /** A front end that a person is at, and not an agent. */
+  person?: boolean;
   pid: number;
 }
 

@@ -6,11 +6,13 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import { ENVELOPE, HELLO, type Method, PARAMS, type TerminalRef } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
+import { checkAccess } from "./access.js";
 import { type Call, type Caller, Cancellation } from "./call.js";
 import * as conditions from "./operations/conditions.js";
 import * as exec from "./operations/exec.js";
 import * as lifecycle from "./operations/lifecycle.js";
 import * as looking from "./operations/looking.js";
+import * as people from "./operations/people.js";
 import * as pointing from "./operations/pointing.js";
 import * as showing from "./operations/showing.js";
 import * as turns from "./operations/turns.js";
@@ -25,6 +27,7 @@ const OPERATIONS: { [M in Method]: Operation<M> } = {
   ...pointing,
   ...showing,
   ...exec,
+  ...people,
 };
 
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
@@ -45,7 +48,9 @@ export class Connection {
       handle: (method, params) => this.handle(method, params),
       onClose: () => {
         for (const call of this.calls.values()) call.abort();
-        if (this.caller) services.ties.onDisconnect(this.caller);
+        if (!this.caller) return;
+        services.ties.onDisconnect(this.caller);
+        services.audience.leave(this.caller);
       },
       maxIncomingBytes: LIMITS.requestBytes,
     });
@@ -86,6 +91,7 @@ export class Connection {
     this.onCall(1);
     try {
       terminal = named && this.services.registry.find(named, call.scope);
+      checkAccess(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
       return await OPERATIONS[method]({ ...params, terminal } as never, { ...this.services, call });
     } catch (error) {

@@ -3,6 +3,7 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import type { Input } from "../protocol/requests.js";
 import { textOf } from "../screen/view.js";
+import type { Call } from "./call.js";
 import type { Context } from "./services.js";
 import type { InputTag, Sighting, Terminal } from "./terminal/terminal.js";
 import { checkInput, partsOf } from "./typing.js";
@@ -22,7 +23,7 @@ export async function typeInput(terminal: Terminal, input: Input, asKeys: boolea
   const parts = partsOf(input, terminal, asKeys);
   const interrupts = parts.length === 1 && parts[0]?.text === "\x03";
   if (terminal.about.pipe && interrupts) {
-    requireRunning(terminal);
+    requireControl(terminal, context.call);
     await context.keeper.ask("interrupt", { id: terminal.id });
   } else
     await write(
@@ -42,9 +43,9 @@ export async function write(
 ): Promise<void> {
   const { call, keeper } = context;
   if (terminal.progress.inputKeys.includes(call.key)) return;
-  requireRunning(terminal);
+  requireControl(terminal, call);
   const at = await currentCue(terminal, urgent, context);
-  requireRunning(terminal);
+  requireControl(terminal, call);
   const parts = build(terminal.typing ? undefined : at);
   if (parts.length === 0) return;
   const tag: InputTag = { key: call.key, asked: at !== undefined };
@@ -73,6 +74,14 @@ async function currentCue(
     return seen ?? (terminal.ended || asleep ? null : undefined);
   });
   return found ?? undefined;
+}
+
+/** The program runs, and is this caller's to type into. */
+export function requireControl(terminal: Terminal, { caller }: Call): void {
+  requireRunning(terminal);
+  if (!terminal.control || caller.person) return;
+  const message = `A person has control of ${quote(terminal.about.name)}, so nothing was sent. Wait on it until they hand back.`;
+  throw new TermcueError("userControlsPane", message);
 }
 
 export function requireRunning({ progress, about, display }: Terminal): void {

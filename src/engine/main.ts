@@ -8,6 +8,8 @@ import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
 import { Connection } from "./connection.js";
 import { KeeperLink } from "./keeper-link.js";
+import { Audience } from "./people/audience.js";
+import { Monitor } from "./people/monitor.js";
 import { Records } from "./records.js";
 import { Registry } from "./registry.js";
 import { Retention } from "./retention.js";
@@ -61,6 +63,8 @@ async function main(): Promise<void> {
     saver,
     sessions: new Sessions(registry),
     ties: new Ties(registry),
+    audience: new Audience(),
+    monitor: new Monitor(registry, keeper),
   };
   const onCall = (change: number): void => {
     calls += change;

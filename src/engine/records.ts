@@ -74,7 +74,9 @@ export class Records {
 }
 
 /** For a terminal whose keeper died: its end was not seen, and its log may be ahead of its record. */
-function catchUp({ progress, log, display }: Terminal): void {
+function catchUp(terminal: Terminal): void {
+  const { progress, log, display } = terminal;
+  terminal.control = undefined;
   progress.exit ??= { exitCode: null, signal: null };
   progress.closed = true;
   const known = display.transcript.end;

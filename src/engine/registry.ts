@@ -20,6 +20,8 @@ export class Registry {
   private readonly byId = new Map<string, Terminal>();
   private readonly byName = new Map<string, Terminal>();
   private lastNumber = 0;
+  /** Told when a terminal starts, ends, goes or changes hands. */
+  readonly watchers = new Set<() => void>();
 
   constructor(
     private readonly folder: StateFolder,
@@ -99,6 +101,7 @@ export class Registry {
     this.saver.saveSoon(terminal);
     if (replaced) void this.kill(replaced).catch(() => {});
     this.evict();
+    this.announce();
     return terminal;
   }
 
@@ -130,6 +133,7 @@ export class Registry {
     this.byId.delete(terminal.id);
     if (this.named(space, name) === terminal) this.byName.delete(nameKey(space, name));
     this.saver.forget(terminal);
+    this.announce();
     terminal.log.close();
   }
 
@@ -149,6 +153,7 @@ export class Registry {
       terminal.sent++;
       this.keeper.tell("answer", { id: event.id, seq: event.seq, text: answers });
     }
+    if (event.kind === "exit") this.announce();
     this.saver.eventApplied(terminal, body.length);
   }
 
@@ -169,6 +174,10 @@ export class Registry {
       if (replaced) void this.kill(replaced).catch(() => {});
       if (unnamed) this.lastNumber = Math.max(this.lastNumber, Number(/\d+$/.exec(name)?.[0] ?? 0));
     }
+  }
+
+  announce(): void {
+    for (const watcher of this.watchers) watcher();
   }
 
   private add(terminal: Terminal): void {

@@ -25,6 +25,7 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
   cursors.moveReply(owner, call.key, progress.seq, { at: end, masked: progress.masked, question });
   if (asking) cursors.state.question = asking.question;
   if (outcome.cue === "exit") cursors.state.exitReported = true;
+  if (outcome.cue === "user") terminal.control?.told.push(owner);
   if (outcome.cue === "listening") {
     cursors.state.ports = [...new Set([...cursors.state.ports, ...outcome.ports])];
     cursors.state.portsPrompt = terminal.shell?.state.prompts;
@@ -36,6 +37,7 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
     output: output.replace(/\n$/, ""),
     ...screenFields(terminal, outcome, output),
     omitted,
+    personInControl: terminal.control && true,
     masked: progress.masked - from.masked || undefined,
     logIncomplete: whyIncomplete(terminal),
     log: log.path,

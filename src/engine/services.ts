@@ -3,6 +3,8 @@ import type { Method, Params, Results } from "../protocol/requests.js";
 import type { StateFolder } from "../store/folders.js";
 import type { Call } from "./call.js";
 import type { KeeperLink } from "./keeper-link.js";
+import type { Audience } from "./people/audience.js";
+import type { Monitor } from "./people/monitor.js";
 import type { Registry } from "./registry.js";
 import type { Saver } from "./saver.js";
 import type { Sessions } from "./sessions.js";
@@ -17,6 +19,8 @@ export interface Services {
   registry: Registry;
   saver: Saver;
   sessions: Sessions;
+  audience: Audience;
+  monitor: Monitor;
   ties: Ties;
 }
 

@@ -10,6 +10,8 @@ export type ErrorCode =
   | "sessionNotFound"
   | "nameInUse"
   | "busy"
+  | "userControlsPane"
+  | "accessDenied"
   | "notAShell"
   | "notATerminal"
   | "lineTooLong"

@@ -4,6 +4,7 @@ import * as T from "typebox/type";
 import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
 import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
+import type { Frame, Overview } from "./viewing.js";
 
 const { Optional } = T;
 const strict = { additionalProperties: false };
@@ -40,6 +41,8 @@ const launch = T.Object(
     rows: Optional(T.Number()),
     pipe: flag,
     mask: flag,
+    /** The person's own shell: their usual one, unmasked, and out of agents' reach. */
+    personal: flag,
   },
   strict,
 );
@@ -103,6 +106,17 @@ export const PARAMS = {
   waitFor: T.Object({ terminal, condition }, strict),
   resize: T.Object({ terminal, cols: T.Number(), rows: T.Number() }, strict),
   kill: T.Object({ terminal }, strict),
+  ask: T.Object({ terminal, message: Optional(T.String({ maxLength: 2000 })), maxTokens }, strict),
+  overview: T.Object({ after: Optional(text) }, strict),
+  /** `cols` and `rows` crop the frame, and `logChars` asks for the end of the log too. */
+  watch: T.Object(
+    { terminal, after: Optional(text), cols: lineNumber, rows: lineNumber, logChars: lineNumber },
+    strict,
+  ),
+  /** `bytes` holds one byte a character. */
+  keys: T.Object({ terminal, bytes: T.String({ maxLength: LIMITS.inputBytes }) }, strict),
+  control: T.Object({ terminal, take: T.Boolean() }, strict),
+  signal: T.Object({ terminal, terminate: T.Boolean() }, strict),
 };
 
 /** Colours as `#rrggbb`, after any inversion. The marks are letters: bold, italic, dim, underline, strike, overline. */
@@ -157,6 +171,13 @@ export interface Results {
   waitFor: { screen: string; exitCode: number | null };
   resize: TerminalInfo;
   kill: Killed;
+  /** `unwatched` is the terminal's space, when no person would see the request. */
+  ask: { reply: Reply; unwatched?: string };
+  overview: Overview;
+  watch: Frame;
+  keys: null;
+  control: null;
+  signal: null;
 }
 
 /** Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice. */
@@ -167,7 +188,7 @@ export const ENVELOPE = T.Object(
 
 /** The first message on a connection. */
 export const HELLO = T.Object(
-  { owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag },
+  { owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag, person: flag },
   strict,
 );
 

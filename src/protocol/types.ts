@@ -38,6 +38,10 @@ export interface Reply {
   doing?: Doing;
   /** After `exit`: the processes that the program left running. */
   leftovers?: ProcessName[];
+  /** A person has control, so input is refused until they hand back. */
+  personInControl?: boolean;
+  /** After `ask`, when nobody is watching: the command to pass on to the person. */
+  attach?: string;
   /** How many secret values were replaced with asterisks since the last reply. */
   masked?: number;
   /** Why the logs lack some output, if they do. */
@@ -81,6 +85,8 @@ export interface ScreenView {
   suggestion?: string;
   cols: number;
   rows: number;
+  /** The path of the plain log. */
+  log: string;
   revision: number;
 }
 

@@ -4,7 +4,7 @@ import type { Charset, CoreBuffer, Emulator } from "./emulator.js";
 import { widthOf } from "./line.js";
 
 const CSI = "\x1b[";
-const RESET = `${CSI}0m`;
+export const RESET = `${CSI}0m`;
 /** What puts each of the four character sets in use. */
 const SHIFTS = ["", "\x0e", "\x1bn", "\x1bo"];
 const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
@@ -13,7 +13,7 @@ const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
 export const moveTo = (row: number, col: number): string => `${CSI}${row + 1};${col + 1}H`;
 
 /** Sets all of a cell's attributes, whatever was set before. */
-function styleOf(cell: IBufferCell): string {
+export function styleOf(cell: IBufferCell): string {
   if (cell.isAttributeDefault()) return RESET;
   const flags = [cell.isBold(), cell.isDim(), cell.isItalic(), cell.isUnderline(), cell.isBlink(), 0];
   flags.push(cell.isInverse(), cell.isInvisible(), cell.isStrikethrough());

@@ -6,7 +6,7 @@ import type { Emulator } from "./emulator.js";
 /** A background behind this many rows of text is a panel, not a choice. */
 const PANEL_ROWS = 3;
 
-export type View = Omit<ScreenView, "revision">;
+export type View = Omit<ScreenView, "revision" | "log">;
 
 function linesOf(buffer: IBuffer): IBufferLine[] {
   return Array.from({ length: buffer.length }, (_, row) => buffer.getLine(row) as IBufferLine);

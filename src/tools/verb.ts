@@ -10,6 +10,8 @@ export interface Argument {
   required?: boolean;
   /** On the command line, "-" stands for standard input. */
   fromInput?: boolean;
+  /** It makes sense only for a model's tool. */
+  toolOnly?: boolean;
 }
 
 type ValueOf<A extends Argument> = { string: string; integer: number; boolean: boolean; strings: string[] }[A["type"]];

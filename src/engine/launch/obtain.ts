@@ -1,5 +1,6 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import type { LaunchRequest } from "../../protocol/requests.js";
+import { checkStart, PERSONAL_SPACE } from "../access.js";
 import type { Context } from "../services.js";
 import { spaceOf } from "../space.js";
 import type { Terminal } from "../terminal/terminal.js";
@@ -14,7 +15,8 @@ export async function obtain(
 ): Promise<Terminal> {
   if (request.name !== undefined) checkName(request.name);
   const oneShot = kind !== "lasting";
-  const space = spaceOf(call.scope);
+  const space = request.personal ? PERSONAL_SPACE : spaceOf(call.scope);
+  checkStart(call.caller, space);
   const retried = call.retry ? registry.all().find(({ about }) => about.createdBy === call.key) : undefined;
   const named = request.name === undefined ? undefined : registry.named(space, request.name);
   const existing = retried ?? (named?.ended ? undefined : named);
@@ -25,7 +27,9 @@ export async function obtain(
   if (existing) return existing.started.then(() => existing);
   const { about, launch } = planLaunch(request, oneShot, call, folder);
   const unnamed = request.name === undefined;
-  const name = request.name ?? registry.freshName(space, kind === "exec" ? "exec" : "run");
-  const tiedTo = unnamed && call.caller.tied ? call.caller.pid : undefined;
+  const name =
+    request.name ??
+    registry.freshName(space, request.personal ? "shell" : { exec: "exec", oneShot: "run", lasting: "run" }[kind]);
+  const tiedTo = unnamed && call.caller.tied && !request.personal ? call.caller.pid : undefined;
   return registry.start({ ...about, name, space, unnamed, exec: kind === "exec" || undefined, tiedTo }, launch);
 }

@@ -23,20 +23,20 @@ const randomWord = (): string => randomBytes(8).readBigUInt64BE().toString(36).p
 
 /** Checks a request to start a program, and works out exactly what the keeper should run. */
 export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call, folder: StateFolder): Plan {
-  const { command, argv, pipe = false, umask } = request;
+  const { command, argv, pipe = false, umask, personal } = request;
   const size = checkSize({ cols: request.cols ?? DEFAULTS.cols, rows: request.rows ?? DEFAULTS.rows });
   const cwd = resolve(call.scope.cwd, request.cwd ?? "");
   checkDirectory(cwd);
   let env = environmentFor(request.callerEnv, request.env ?? {}, cwd, oneShot);
-  const secrets = request.mask === false ? [] : secretsIn(env);
+  const secrets = request.mask === false || personal ? [] : secretsIn(env);
   if (!argv && !command?.trim() && (oneShot || pipe || command !== undefined)) {
     throw new TermcueError("invalidRequest", "The command is empty. Give one, or open a shell by leaving it out.");
   }
 
-  const named = argv?.[0] ?? request.shell;
+  const named = argv?.[0] ?? request.shell ?? (personal ? env.SHELL || undefined : undefined);
   const file = named === undefined ? defaultShell(env.PATH, cwd) : requireProgram(named, env.PATH, cwd);
   let args = argv?.slice(1) ?? (command === undefined ? ["-i"] : commandArguments(file, command));
-  const kind = !argv && command === undefined ? shellKind(file) : undefined;
+  const kind = !personal && !argv && command === undefined ? shellKind(file) : undefined;
   const shell = kind && { kind, nonce: randomWord() };
   if (shell) ({ args, env } = shellStart(shell.kind, shell.nonce, env, folder));
   checkArguments([...args, ...Object.values(env)]);
@@ -46,7 +46,7 @@ export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call,
   return {
     about: {
       ...{ id, command: maskText(commandOf(request) ?? basename(file), secrets), cwd, size, pipe, shell },
-      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key },
+      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key, personal },
     },
     launch: { id, file, args, env, cwd, umask, secrets, size: pipe ? undefined : size },
   };

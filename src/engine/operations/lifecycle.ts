@@ -1,5 +1,6 @@
 // Starting, listing and ending terminals.
 import { VERSION } from "../../protocol/version.js";
+import { mayReach } from "../access.js";
 import { obtain } from "../launch/obtain.js";
 import { commandOf } from "../launch/plan.js";
 import { maskText, secretsIn } from "../launch/secrets.js";
@@ -32,7 +33,9 @@ export const start: Operation<"start"> = async ({ launch, oneShot, ...options },
 function visible(all: boolean | undefined, { registry, call }: Context): Terminal[] {
   const space = spaceOf(call.scope);
   const inSpace = ({ about }: Terminal): boolean => about.space === space && !about.exec;
-  return registry.all().filter((terminal) => (all || inSpace(terminal)) && !isSpent(terminal));
+  return registry
+    .all()
+    .filter((terminal) => (all || inSpace(terminal)) && mayReach(call.caller, terminal) && !isSpent(terminal));
 }
 
 export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);

@@ -10,7 +10,7 @@ import { Wait } from "../waits/wait.js";
 export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
   const wait = new Wait(terminal, call);
   await wait.until(() => !wait.midFrame || undefined);
-  return { ...viewOf(terminal.display.screen.current()), revision: terminal.progress.revision };
+  return { ...viewOf(terminal.display.screen.current()), revision: terminal.progress.revision, log: terminal.log.path };
 };
 
 /** With `maxTokens` it gives the head and tail of all that is new; without, all of it, a page at a time. */

@@ -2,7 +2,7 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import type { Reply } from "../../protocol/types.js";
 import { textOf } from "../../screen/view.js";
-import { requireRunning, typeInput, write } from "../input.js";
+import { requireControl, typeInput, write } from "../input.js";
 import { checkSize } from "../launch/checks.js";
 import { deliver } from "../reply.js";
 import type { Context, Operation } from "../services.js";
@@ -78,9 +78,9 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, ...o
   return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
 };
 
-export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, { keeper }) => {
+export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, { call, keeper }) => {
   const size = checkSize({ cols, rows });
-  requireRunning(terminal);
+  requireControl(terminal, call);
   terminal.sent++;
   await keeper.ask("resize", { id: terminal.id, size });
   return terminal.info;

@@ -36,6 +36,8 @@ export interface CursorsState {
   ports: number[];
   portsPrompt?: number;
   exitReported: boolean;
+  /** The key of the last call that handed the terminal to a person. */
+  askedBy?: string;
   /** The number by which an exec session's owner knows it. */
   session?: number;
 }
@@ -76,6 +78,10 @@ export class Cursors {
       ...this.state.replies.filter(([name]) => name !== owner).slice(1 - MAX_OWNERS),
       [owner, cursor],
     ];
+  }
+
+  forgetQuestions(): void {
+    for (const holder of [this.state, ...this.all()]) holder.question = undefined;
   }
 
   /** An earlier try of this call got as far as its answer, which never arrived. */

@@ -57,7 +57,7 @@ export class Shell {
     }
   }
 
-  onInput(text: string, lineStart: number): void {
+  onInput(text: string, lineStart: number | undefined): void {
     const { state } = this;
     if (state.phase === "starting" || state.phase === "running") return;
     state.commandFrom ??= lineStart;

@@ -20,6 +20,8 @@ export interface About {
   unnamed: boolean;
   /** It is an exec session, which belongs to its owner and not to its space. */
   exec?: boolean;
+  /** A person's own shell. */
+  personal?: boolean;
   /** The pid of the caller with whose connection it ends. */
   tiedTo?: number;
   command: string;
@@ -39,6 +41,18 @@ export interface Note {
   version: number;
   about: About;
   cursors?: CursorsState;
+  control?: Control;
+}
+
+/** A person's control of a terminal. It ends only when they say so. */
+export interface Control {
+  /** The key of the call that began it. */
+  key: string;
+  /** An agent handed it over, and the person has not typed yet. */
+  asked: boolean;
+  message?: string;
+  /** The owners that have had the `user` cue for it. */
+  told: string[];
 }
 
 /** The plain facts that the program's events add up to. */

@@ -7,7 +7,15 @@ import { LogFile } from "../../store/log-file.js";
 import { Cursors, type Question } from "./cursors.js";
 import { Echo } from "./echo.js";
 import { Shell } from "./shell.js";
-import { type About, type Checkpoint, type LastInput, type Note, type Progress, STATE_VERSION } from "./state.js";
+import {
+  type About,
+  type Checkpoint,
+  type Control,
+  type LastInput,
+  type Note,
+  type Progress,
+  STATE_VERSION,
+} from "./state.js";
 
 const RETRYABLE_INPUTS = 64;
 const PASTE_MARKS = /\x1b\[20[01]~/g;
@@ -16,6 +24,8 @@ const PASTE_MARKS = /\x1b\[20[01]~/g;
 export interface InputTag {
   key: string;
   asked: boolean;
+  /** An agent has not seen what a person typed, so its echo stays in replies. */
+  byPerson?: boolean;
 }
 
 /** A program that waits for input, as of event `seq`. */
@@ -35,6 +45,9 @@ export class Terminal {
   readonly log: LogFile;
   readonly echo: Echo;
   readonly shell: Shell | undefined;
+  control: Control | undefined;
+  /** How many agents are waiting for its next cue. */
+  awaiting = 0;
   lastInput: LastInput | undefined;
   sighting: Sighting | undefined;
   /** When each port that it listens on was first seen. */
@@ -62,6 +75,7 @@ export class Terminal {
   ) {
     const { about } = note;
     this.about = about;
+    this.control = saved?.progress.exit ? undefined : note.control;
     this.cursors = new Cursors(note.cursors);
     this.progress = saved?.progress ?? {
       ...{ seq: 0, revision: 0, lastOutputAt: about.createdAt, masked: 0, rawLogFailed: false, rawBytes: 0 },
@@ -93,7 +107,7 @@ export class Terminal {
   }
 
   get note(): Note {
-    return { version: STATE_VERSION, about: this.about, cursors: this.cursors.state };
+    return { version: STATE_VERSION, about: this.about, cursors: this.cursors.state, control: this.control };
   }
 
   get checkpoint(): Checkpoint {
@@ -135,6 +149,7 @@ export class Terminal {
         break;
       case "exit":
         progress.exit = event.exit;
+        this.control = undefined;
         progress.leftovers = event.leftovers;
         change = display.finish();
         break;
@@ -153,7 +168,7 @@ export class Terminal {
     if (this.lastInput && this.lastInput.end.offset > to.offset) this.lastInput.end = to;
   }
 
-  private onInput({ key, asked }: InputTag, typed: string, byTerminal: boolean): void {
+  private onInput({ key, asked, byPerson }: InputTag, typed: string, byTerminal: boolean): void {
     const { progress, display } = this;
     const { offset: from, line } = display.transcript.cursorLineStart;
     const prompt = display.transcript.beforeCursor();
@@ -170,9 +185,9 @@ export class Terminal {
         jumps: display.controls.state.jumps,
       },
     };
-    this.shell?.onInput(text, from);
+    this.shell?.onInput(text, byPerson ? undefined : from);
     const hasKeys = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/.test(text);
-    if (!display.alternate && !hasKeys)
+    if (!display.alternate && !hasKeys && !byPerson)
       this.echo.add({ from, prompt, asked, byTerminal, pasted: text !== typed, lines });
   }
 }

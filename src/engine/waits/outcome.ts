@@ -15,7 +15,7 @@ import type { Wait } from "./wait.js";
 
 /** What ended a wait. */
 export type Outcome =
-  | { cue: "exit" }
+  | { cue: "exit" | "user" }
   | { cue: "match"; match?: string }
   | { cue: "listening"; ports: number[] }
   | { cue: "timeout"; doing: Doing; ports?: number[] }
@@ -73,11 +73,14 @@ export async function awaitOutcome(
 
   const partials = new Partials(wait);
   const check = async (): Promise<Outcome | null | undefined> => {
-    const sighting = patient || condition?.quietMs !== undefined ? undefined : await cues.check();
+    const sighting = patient || terminal.control || condition?.quietMs !== undefined ? undefined : await cues.check();
     // After the probe, which may have brought more output.
     const outcome = condition && (await met());
     if (outcome || patterns?.behind) return outcome;
     if (terminal.ended) return { cue: "exit" };
+    // While a person has control, the questions are theirs.
+    if (terminal.control && !patient)
+      return terminal.control.told.includes(wait.call.caller.owner) ? undefined : { cue: "user" };
     const standing = !condition && sighting?.evidence !== "screen";
     // A server may well show a prompt too, and is tried first.
     if (sighting && (standing || isNew(sighting, known)) && !server?.undecided) return sighting;
@@ -89,6 +92,7 @@ export async function awaitOutcome(
     return ports && !terminal.ended ? { cue: "listening", ports } : undefined;
   };
 
+  terminal.awaiting++;
   try {
     const outcome = await wait.until(check);
     if (outcome) return outcome;
@@ -102,6 +106,7 @@ export async function awaitOutcome(
     };
     return { cue: "timeout", doing, ports: survey?.ports.length ? survey.ports : undefined };
   } finally {
+    terminal.awaiting--;
     server?.stop();
   }
 }

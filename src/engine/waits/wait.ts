@@ -7,10 +7,10 @@ import type { Terminal } from "../terminal/terminal.js";
 const FRAME_MS = 2000;
 
 /**
- * The one way to wait. A check runs after each of the terminal's events and whenever it asks to, until it finds
+ * The one way to wait. A check runs after each event and whenever it asks to, until it finds
  * something, the call's deadline passes or the call is cancelled.
  */
-export class Wait {
+export class Waiting {
   /** Told of the place from which the program redrew the log. */
   onRewrite: ((from: Position) => void) | undefined;
   private due = Number.POSITIVE_INFINITY;
@@ -18,16 +18,10 @@ export class Wait {
   private resume: (() => void) | undefined;
 
   constructor(
-    readonly terminal: Terminal,
+    private readonly watchers: Set<(rewritten?: Position) => void>,
     readonly call: Call,
     private readonly deadline: number = call.startedAt + call.timeoutMs,
   ) {}
-
-  /** The program is drawing a frame that should not be seen half done. */
-  get midFrame(): boolean {
-    const { frameOpenedAt, ended } = this.terminal;
-    return frameOpenedAt !== undefined && !ended && !this.hasLasted(frameOpenedAt, FRAME_MS);
-  }
 
   checkIn(ms: number): void {
     this.due = Math.min(this.due, performance.now() + ms);
@@ -49,7 +43,7 @@ export class Wait {
   /** Resolves with nothing at the deadline. The check always runs at least once. */
   async until<T>(check: () => T | undefined | Promise<T | undefined>): Promise<T | undefined> {
     const { signal } = this.call;
-    this.terminal.watchers.add(this.wake);
+    this.watchers.add(this.wake);
     signal.onAbort = this.wake;
     try {
       for (;;) {
@@ -61,7 +55,7 @@ export class Wait {
         await this.sleep();
       }
     } finally {
-      this.terminal.watchers.delete(this.wake);
+      this.watchers.delete(this.wake);
     }
   }
 
@@ -75,5 +69,22 @@ export class Wait {
       else setImmediate(resolve);
     });
     clearTimeout(timer);
+  }
+}
+
+/** A wait on one terminal. */
+export class Wait extends Waiting {
+  constructor(
+    readonly terminal: Terminal,
+    call: Call,
+    deadline?: number,
+  ) {
+    super(terminal.watchers, call, deadline);
+  }
+
+  /** The program is drawing a frame that should not be seen half done. */
+  get midFrame(): boolean {
+    const { frameOpenedAt, ended } = this.terminal;
+    return frameOpenedAt !== undefined && !ended && !this.hasLasted(frameOpenedAt, FRAME_MS);
   }
 }

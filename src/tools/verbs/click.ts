@@ -21,7 +21,11 @@ export const click = defineVerb({
   },
   positional: ["name", "text"],
   examples: ["termcue click top Quit", "termcue click editor --row 3 --col 10", "termcue click editor --scroll down"],
-  tool: { description: "Click visible text or a cell (from 1), or scroll, in a program that uses the mouse.", effect: "acts", offers: { name: "", text: "", row: "", col: "", scroll: "up or down", count: "" } },
+  tool: {
+    description: "Click visible text or a cell (from 1), or scroll, in a program that uses the mouse.",
+    effect: "acts",
+    offers: { name: "", text: "", row: "", col: "", scroll: "up or down", count: "" },
+  },
   async run(values, context) {
     const mouse = {
       ...{ text: values.text, row: fromOne(values.row), col: fromOne(values.col), count: values.count },

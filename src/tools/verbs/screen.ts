@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { ScreenView } from "../../protocol/types.js";
 import { NAME } from "../arguments.js";
+import type { SeenScreens } from "../text/changes.js";
 import { lines, oneLine } from "../text/plain.js";
 import { rowsOf, screenFacts } from "../text/screen.js";
 import { defineVerb, type Result } from "../verb.js";
@@ -11,22 +12,28 @@ export const screen = defineVerb({
   args: {
     ...NAME,
     png: { type: "string", value: "FILE", help: "Also save a picture of it" },
-    image: { type: "boolean", help: "Also return a picture of it" },
+    image: { type: "boolean", help: "Also return a picture of it", toolOnly: true },
   },
   positional: ["name"],
   examples: ["termcue screen editor", "termcue screen editor --png editor.png"],
-  async run({ name, png, image }, { client, options }) {
+  tool: {
+    description: "Show a terminal's whole screen.",
+    effect: "looks",
+    offers: { name: "", image: "Also as a picture, for colours and layout" },
+  },
+  async run({ name, png, image }, { client, options, seen }) {
     const terminal = { name };
-    if (png === undefined && !image) return shown(name, await client.call("screen", { terminal }, options));
+    if (png === undefined && !image) return shown(name, await client.call("screen", { terminal }, options), seen);
     const picture = await client.call("picture", { terminal }, options);
     const bytes = await (await import("../../render/png.js")).renderPng(picture);
     const file = png === undefined ? undefined : resolve((options.scope ?? client.scope).cwd, png);
     if (file) await (await import("../../render/save.js")).save(file, { replace: true }, (write) => write(bytes));
-    return { ...shown(name, picture.view, file), image: image ? bytes : undefined };
+    return { ...shown(name, picture.view, seen, file), image: image ? bytes : undefined };
   },
 });
 
-function shown(name: string, view: ScreenView, png?: string): Result {
+function shown(name: string, view: ScreenView, seen?: SeenScreens, png?: string): Result {
+  seen?.swap(view.log, rowsOf(view));
   const facts = [`${view.cols}×${view.rows}`, ...screenFacts(view), ...(png ? [`wrote ${oneLine(png, 400)}`] : [])];
   return { data: { name, ...view, png }, text: lines(rowsOf(view).join("\n"), `[${facts.join("; ")}]`) };
 }

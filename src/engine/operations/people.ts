@@ -1,0 +1,133 @@
+// Watching terminals, and passing their control between agents and people.
+import { TermcueError } from "../../protocol/errors.js";
+import { LIMITS } from "../../protocol/limits.js";
+import type { Overview } from "../../protocol/viewing.js";
+import { frameOf } from "../../screen/frame.js";
+import { fingerprint } from "../../store/folders.js";
+import { requireRunning } from "../input.js";
+import { summaryOf } from "../people/summary.js";
+import { isSpent } from "../registry.js";
+import { deliver } from "../reply.js";
+import type { Context, Operation } from "../services.js";
+import { newest } from "../terminal/excerpt.js";
+import type { Control } from "../terminal/state.js";
+import type { InputTag, Terminal } from "../terminal/terminal.js";
+import { Wait, Waiting } from "../waits/wait.js";
+import { replyAtCue } from "./turns.js";
+
+const REFRESH_MS = 250;
+
+/** What a person's terminal sends with no key pressed: changes of focus, and the mouse moving or scrolling. */
+const NO_KEYSTROKE = /^(\x1b\[([IO]|<(3[2-9]|[4-9]\d|\d{3});\d+;\d+[Mm]|<\d+;\d+;\d+m|M[#@-\x7f][\s\S]{2}))+$/;
+
+/** Answers at once without `after`, and otherwise when something has changed or time is up. */
+export const overview: Operation<"overview"> = async ({ after }, { call, registry, audience, monitor }) => {
+  audience.join(call.caller, "all");
+  const current = (): Overview => {
+    const shown = registry.all().filter((each) => each.pid > 0 && (!isSpent(each) || each.cursors.state.session));
+    const terminals = shown.map(summaryOf);
+    const changing = terminals.map((each) => [
+      each.paneId,
+      each.state,
+      each.message,
+      each.session,
+      each.ports,
+      each.unreported,
+    ]);
+    return { stamp: fingerprint(JSON.stringify(changing)), terminals };
+  };
+  const wait = new Waiting(registry.watchers, call);
+  const changed = await wait.until(async () => {
+    if (after !== undefined) await monitor.refresh(call);
+    wait.checkIn(REFRESH_MS);
+    const now = current();
+    return now.stamp === after ? undefined : now;
+  });
+  return changed ?? current();
+};
+
+/** A viewer asks for each frame when it is ready for it, so a slow or stopped one holds up nothing and misses nothing. */
+export const watch: Operation<"watch"> = async ({ terminal, after, cols, rows, logChars }, { call, audience }) => {
+  const { progress, display, log } = terminal;
+  audience.join(call.caller, terminal);
+  const stamp = (): string => `${progress.revision} ${terminal.control?.key} ${terminal.control?.asked}`;
+  const wait = new Wait(terminal, call);
+  await wait.until(() => (stamp() !== after && !wait.midFrame) || undefined);
+  const text = logChars && newest(log, 0, terminal.end.offset, [], Math.min(logChars, LIMITS.readBytes)).text;
+  const picture = frameOf(display.screen.current(), cols, rows);
+  return {
+    stamp: stamp(),
+    terminal: summaryOf(terminal),
+    ...picture,
+    fullScreen: display.alternate,
+    text: text || undefined,
+  };
+};
+
+export const keys: Operation<"keys"> = async ({ terminal, bytes }, context) => {
+  const { call, keeper } = context;
+  const inControl = terminal.about.personal || terminal.control?.asked === false;
+  if (terminal.progress.inputKeys.includes(call.key) || (!inControl && NO_KEYSTROKE.test(bytes))) return null;
+  take(terminal, context);
+  const tag: InputTag = { key: call.key, asked: false, byPerson: true };
+  terminal.sent++;
+  await keeper.ask("write", { id: terminal.id, parts: [{ text: bytes, binary: true }], tag });
+  return null;
+};
+
+export const control: Operation<"control"> = ({ terminal, take: taking }, context) => {
+  if (taking) take(terminal, context);
+  else if (terminal.control) pass(terminal, undefined, context);
+  return null;
+};
+
+/** Unlike `kill`, it leaves the terminal there, so that its agent learns how it ended. */
+export const signal: Operation<"signal"> = async ({ terminal, terminate }, { keeper }) => {
+  const { id, shell, about, progress } = terminal;
+  if (!terminate) await keeper.ask("interrupt", { id });
+  else if (!progress.closed) await keeper.ask("kill", { id, shell: shell !== undefined || about.personal === true });
+  return null;
+};
+
+export const ask: Operation<"ask"> = async ({ terminal, message, maxTokens }, context) => {
+  const { call, audience, saver } = context;
+  const { cursors, about } = terminal;
+  // The person may have handed back since the first try.
+  const repeated = cursors.state.askedBy === call.key;
+  if (!repeated) {
+    requireInput(terminal);
+    cursors.state.askedBy = call.key;
+    pass(
+      terminal,
+      { key: call.key, asked: terminal.control?.asked ?? true, message, told: [call.caller.owner] },
+      context,
+    );
+  }
+  if (repeated || audience.sees(terminal))
+    return { reply: await replyAtCue(terminal, { from: 0, maxTokens }, context) };
+  const reply = deliver(terminal, call, { cue: "user" }, maxTokens);
+  saver.noteChanged(terminal);
+  return { reply, unwatched: about.space };
+};
+
+function requireInput(terminal: Terminal): void {
+  requireRunning(terminal);
+  if (!terminal.about.pipe) return;
+  throw new TermcueError("notATerminal", "This program runs on a pipe, which takes no input. Run it in a terminal.");
+}
+
+function take(terminal: Terminal, context: Context): void {
+  const { control: held, about } = terminal;
+  requireInput(terminal);
+  if (about.personal || held?.asked === false) return;
+  pass(terminal, { key: context.call.key, told: [], ...held, asked: false }, context);
+}
+
+function pass(terminal: Terminal, control: Control | undefined, { saver, registry }: Context): void {
+  terminal.control = control;
+  // Whatever the program asks after a hand-back is news to every agent.
+  if (!control) terminal.cursors.forgetQuestions();
+  saver.noteChanged(terminal);
+  for (const watcher of terminal.watchers) watcher();
+  registry.announce();
+}

@@ -1,0 +1,24 @@
+import type { State, Summary } from "../../protocol/viewing.js";
+import type { Sighting, Terminal } from "../terminal/terminal.js";
+import { isNew } from "../waits/cue-watch.js";
+
+export function summaryOf(terminal: Terminal): Summary {
+  const { about, control, cursors, ended, progress } = terminal;
+  const sighting = terminal.sighting?.seq === progress.seq ? terminal.sighting : undefined;
+  const news = ended ? !cursors.state.exitReported : !control && sighting && isNew(sighting, cursors.state.question);
+  return {
+    ...terminal.info,
+    ...{ state: stateOf(terminal, sighting), message: control?.message, session: cursors.state.session },
+    ...{ personal: about.personal === true, pipe: about.pipe, exec: about.exec === true },
+    ports: ended ? [] : [...terminal.ports.keys()],
+    unreported: news === true && terminal.awaiting === 0 && !about.personal,
+  };
+}
+
+function stateOf({ ended, control, about }: Terminal, sighting: Sighting | undefined): State {
+  if (ended) return "exited";
+  if (control) return control.asked ? "asked" : "person";
+  if (!sighting) return "running";
+  if (sighting.cue === "secret") return "secret";
+  return sighting.evidence === "shell" || about.personal ? "ready" : "input";
+}

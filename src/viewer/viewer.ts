@@ -1,0 +1,103 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { Client, type ClientOptions } from "../client/client.js";
+import { launchOf } from "../client/requests.js";
+import type { Size } from "../protocol/keeper.js";
+import type { TerminalRef } from "../protocol/requests.js";
+import type { TerminalInfo } from "../protocol/types.js";
+import type { Frame, Overview } from "../protocol/viewing.js";
+
+/** No program is made larger than this for a viewer. */
+export const MAX_VIEW: Size = { cols: 500, rows: 200 };
+
+/** Frames that follow each other with no key between come no faster than a display shows them. */
+const FRAME_MS = 16;
+const KEY_MS = 100;
+/** How long one request for a change stays open. */
+const POLL_MS = 3600_000;
+
+export interface WatchOptions {
+  /** Crops the frames. */
+  size?: Size;
+  /** Asks for this much of the end of the plain log too. */
+  logChars?: number;
+  /** The least time between frames, for a view that need not be smooth. */
+  intervalMs?: number;
+  signal: AbortSignal;
+}
+
+export const refOf = ({ name, paneId }: Pick<TerminalInfo, "name" | "paneId">): TerminalRef => ({ name, id: paneId });
+
+/** A person's connection: what attach, the hub and Pi have in common. */
+export class Viewer {
+  readonly client: Client;
+  private typedAt = Number.NEGATIVE_INFINITY;
+
+  constructor(options: Omit<ClientOptions, "owner" | "durable"> = {}) {
+    this.client = new Client({ ...options, owner: "person", durable: true, person: true });
+  }
+
+  /** The list of all terminals now, and after each change, until the signal aborts. */
+  overviews(signal: AbortSignal): AsyncGenerator<Overview> {
+    return changes(signal, (after) => this.client.call("overview", { after }, { signal, timeoutMs: POLL_MS }));
+  }
+
+  /** A terminal's picture now, and after each change, until the signal aborts. Throws once the terminal is removed. */
+  async *frames(terminal: TerminalRef, { size, logChars, intervalMs, signal }: WatchOptions): AsyncGenerator<Frame> {
+    const next = (after?: string): Promise<Frame> =>
+      this.client.call("watch", { terminal, after, ...size, logChars }, { signal, timeoutMs: POLL_MS });
+    for await (const frame of changes(signal, next)) {
+      yield frame;
+      const typing = performance.now() - this.typedAt < KEY_MS;
+      if (intervalMs || !typing) await delay(intervalMs ?? FRAME_MS);
+    }
+  }
+
+  /** Sends what the person typed. Their first keystroke takes control. */
+  async type(terminal: TerminalRef, data: Buffer | string): Promise<void> {
+    this.typedAt = performance.now();
+    await this.client.call("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
+  }
+
+  async handBack(terminal: TerminalRef): Promise<void> {
+    await this.client.call("control", { terminal, take: false });
+  }
+
+  /** Makes the program as large as the view. */
+  async fit(terminal: TerminalRef, { cols, rows }: Size): Promise<void> {
+    const size = { cols: Math.max(2, Math.min(cols, MAX_VIEW.cols)), rows: Math.max(1, Math.min(rows, MAX_VIEW.rows)) };
+    await this.client.call("resize", { terminal, ...size });
+  }
+
+  async interrupt(terminal: TerminalRef): Promise<void> {
+    await this.client.call("signal", { terminal, terminate: false });
+  }
+
+  /** Ends its processes. The terminal stays, so that its agent learns how it ended. */
+  async terminate(terminal: TerminalRef): Promise<void> {
+    await this.client.call("signal", { terminal, terminate: true });
+  }
+
+  /** Opens the person's usual shell, which is not masked and which agents cannot reach. */
+  openShell(cwd?: string): Promise<TerminalInfo> {
+    return this.client.call("open", { launch: launchOf({ personal: true, cwd }) });
+  }
+
+  close(): void {
+    this.client.close();
+  }
+}
+
+async function* changes<T extends { stamp: string }>(
+  signal: AbortSignal,
+  next: (after?: string) => Promise<T>,
+): AsyncGenerator<T> {
+  try {
+    for (let after: string | undefined; !signal.aborted; ) {
+      const value = await next(after);
+      if (value.stamp !== after) yield value;
+      after = value.stamp;
+    }
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
