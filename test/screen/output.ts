@@ -63,8 +63,7 @@ const modes = fc.oneof(
 const queries = pick("\x1b[6n \x1b[c \x1b[>c \x1b[?2026$p \x1b[?12$p \x1b[20$p \x1b[18t \x1bP$qr\x1b\\");
 const strings = pick("\x1b]0;title\x07 \x1b]133;A\x1b\\ \x1b_Gdata\x1b\\");
 
-/** Well-formed output, with resizes between. */
-export const sessions = fc.array(
+const anySessions = fc.array(
   fc.oneof(
     { weight: 12, arbitrary: joined(fc.oneof(plain, plain, moves, moves, modes, fc.oneof(queries, strings)), 8) },
     { weight: 3, arbitrary: stretches },
@@ -73,6 +72,15 @@ export const sessions = fc.array(
   ),
   { maxLength: 12, size: "max" },
 );
+
+/**
+ * Well-formed output, with resizes between. Wide characters stay out once wrapping has been turned off: what xterm does
+ * with one that does not fit then depends on how its own input is cut, so there is no one right screen.
+ */
+export const sessions = anySessions.map((steps) => {
+  const from = steps.findIndex((step) => !step.cols && step.includes("\x1b[?7l"));
+  return steps.map((step, at) => (from < 0 || at < from || step.cols ? step : step.replace(/[中文字✅😀]/gu, "ww")));
+});
 
 /** Any bytes, rich in pieces of sequences and characters. */
 export const noise = fc
