@@ -3,11 +3,14 @@ import { execFile } from "node:child_process";
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { connect } from "termcue";
 
 const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
+/** A signal often comes twice, forwarded and through the process group, and the second must not hit the clean-up. */
+const SECOND_SIGNAL_MS = 200;
 
 export const execute = promisify(execFile);
 
@@ -39,7 +42,12 @@ export async function inPlace(job) {
     for (const undo of undos.toReversed()) await Promise.resolve().then(undo).catch(console.error);
   }
   const finish = () => (undoing ??= undoAll());
-  const interrupt = () => finish().then(() => process.exit(130));
+  let exiting;
+  function interrupt() {
+    exiting ??= delay(SECOND_SIGNAL_MS)
+      .then(finish)
+      .then(() => process.exit(130));
+  }
   process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
   try {
     const result = await job({ dir, stateDir, connect: connectHere, status, stop, defer });
@@ -47,7 +55,8 @@ export async function inPlace(job) {
     if (connected) assert.equal(readFileSync(join(stateDir, "run/service.log"), "utf8"), "");
     return result;
   } finally {
-    await finish();
+    await (exiting ?? finish());
+    await exiting;
     process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
   }
 }

@@ -28,11 +28,13 @@ export async function startTmux({ dir, defer }) {
   const version = (await execute(path, ["-V"])).stdout.trim();
   const config = join(dir, "tmux.conf");
   writeFileSync(config, CONFIG);
-  const command = [path, "-u", "-S", join(dir, "tmux.sock"), "-f", config];
+  const socket = ["-u", "-S", join(dir, "tmux.sock")];
+  // With -N, a call that comes after the clean-up starts no second server.
+  const command = [path, "-N", ...socket];
   const call = async (...args) =>
     (await execute(path, [...command.slice(1), ...args], { cwd: dir, timeout: PATIENCE_MS })).stdout;
   const screen = async (name) => (await call("capture-pane", "-p", "-t", name)).trimEnd();
-  await call("start-server");
+  await execute(path, [...socket, "-f", config, "start-server"], { cwd: dir });
   defer(() => call("kill-server"));
 
   /** Starts a program, waits for its prompt, and resolves with the path of the log of all that follows. */
