@@ -7,13 +7,20 @@ import { findText } from "../../screen/find.js";
 import { mouseReach, mouseReports, wantsMouse } from "../../screen/mouse.js";
 import { textOf } from "../../screen/view.js";
 import { write } from "../input.js";
-import type { Operation } from "../services.js";
+import type { Context, Operation } from "../services.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { CueWatch } from "../waits/cue-watch.js";
 import { checkCondition } from "../waits/outcome.js";
 import { Wait } from "../waits/wait.js";
 import { replyAtCue } from "./turns.js";
 
 /** How many places an error lists. */
 const LISTED = 8;
+/**
+ * curses keeps a click to itself for a sixth of a second in case a second one follows, which is longer than the silence
+ * that passes for a cue. `maxMs` is for a program that does not read the click at all.
+ */
+const HELD_CLICK = { ms: 200, maxMs: 2000 };
 
 export const click: Operation<"click"> = async ({ terminal, mouse, maxTokens, ...options }, context) => {
   const condition = checkCondition(options.condition);
@@ -29,8 +36,24 @@ export const click: Operation<"click"> = async ({ terminal, mouse, maxTokens, ..
     const reports = mouseReports(emulator, mouse.scroll ?? mouse.button ?? "left", cellOf(mouse, emulator));
     return Array.from({ length: mouse.count ?? 1 }, () => reports).flat();
   });
+  if (!mouse.scroll) await outlastHeldClick(terminal, context);
   return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
 };
+
+async function outlastHeldClick(terminal: Terminal, { call, keeper }: Context): Promise<void> {
+  const wait = new Wait(
+    terminal,
+    call,
+    Math.min(performance.now() + HELD_CLICK.maxMs, call.startedAt + call.timeoutMs),
+  );
+  const cues = new CueWatch(wait, keeper);
+  let readAt: number | undefined;
+  await wait.until(async () => {
+    const certain = (await cues.check())?.evidence === "kernel";
+    if (cues.facts?.pending === false) readAt ??= performance.now();
+    return certain || terminal.ended || (readAt !== undefined && wait.hasLasted(readAt, HELD_CLICK.ms)) || undefined;
+  });
+}
 
 function checkMouse({ text, row, col, button, scroll }: Mouse): void {
   const refuse = (message: string): never => {

@@ -1,10 +1,14 @@
 import { resolve } from "node:path";
+import { TermcueError } from "../../protocol/errors.js";
 import type { ScreenView } from "../../protocol/types.js";
 import { NAME } from "../arguments.js";
 import type { SeenScreens } from "../text/changes.js";
 import { lines, oneLine } from "../text/plain.js";
 import { rowsOf, screenFacts } from "../text/screen.js";
 import { defineVerb, type Result } from "../verb.js";
+
+/** 5 MB as base64. A larger image may be refused by the model, which then fails the whole conversation turn. */
+const IMAGE_BYTES = 3_750_000;
 
 export const screen = defineVerb({
   name: "screen",
@@ -26,6 +30,10 @@ export const screen = defineVerb({
     if (png === undefined && !image) return shown(name, await client.call("screen", { terminal }, options), seen);
     const picture = await client.call("picture", { terminal }, options);
     const bytes = await (await import("../../render/png.js")).renderPng(picture);
+    if (image && bytes.length > IMAGE_BYTES) {
+      const remedy = "Make the terminal smaller, or read its screen as text.";
+      throw new TermcueError("resourceLimit", `The picture is too large to return. ${remedy}`);
+    }
     const file = png === undefined ? undefined : resolve((options.scope ?? client.scope).cwd, png);
     if (file) await (await import("../../render/save.js")).save(file, { replace: true }, (write) => write(bytes));
     return { ...shown(name, picture.view, seen, file), image: image ? bytes : undefined };
