@@ -32,6 +32,11 @@ export type ErrorCode =
   | "unsupportedPlatform"
   | "engineUnavailable"
   | "connectionClosed"
+  | "hostNotFound"
+  | "installConflict"
+  | "malformedConfig"
+  | "confirmationRequired"
+  | "installFailed"
   | "internalFailure";
 
 export interface ErrorData {

@@ -2,6 +2,7 @@ import type { Verb } from "./verb.js";
 import { click } from "./verbs/click.js";
 import { doctor } from "./verbs/doctor.js";
 import { exportVerb } from "./verbs/export.js";
+import { install } from "./verbs/install.js";
 import { kill } from "./verbs/kill.js";
 import { ls } from "./verbs/ls.js";
 import { open } from "./verbs/open.js";
@@ -29,6 +30,7 @@ export const VERBS: Verb[] = [
   resize,
   click,
   exportVerb,
+  install,
   status,
   stop,
   doctor,

@@ -1,0 +1,129 @@
+// Works out what installing or removing would do, and changes nothing.
+import { homedir } from "node:os";
+import { spaceOf } from "../engine/space.js";
+import { TermcueError } from "../protocol/errors.js";
+import { type Host, hostNamed, presentHosts } from "./hosts.js";
+import { hostItems, type Item, sharedItems } from "./items.js";
+import { judgeUnwanted, judgeWanted, type Verdict } from "./judge.js";
+import type { Place } from "./kinds/kind.js";
+import { realPath } from "./locations.js";
+import { distinct, type InstallRecord, identityOf, type Owned, readRecord, type Setup, without } from "./record.js";
+
+export interface Request {
+  /** With none: the hosts that are present or, to remove, all that were set up. */
+  hosts: string[];
+  /** A directory of the project. Without it, the request is for the user. */
+  project?: string;
+  remove: boolean;
+}
+
+export interface Step extends Verdict {
+  what: string;
+  place: Place;
+  shared?: true;
+  /** The setups of this request that it is for. */
+  setups: Setup[];
+  /** Who needs it afterwards. With nobody, it leaves the record. */
+  needers: Setup[];
+  item?: Item;
+  owned?: Owned;
+}
+
+export interface Plan {
+  request: Request;
+  /** In the order to take them: nothing ever points at what is not there. */
+  steps: Step[];
+  record: InstallRecord;
+  /** The setups in the record that this request is not about. */
+  others: Setup[];
+}
+
+export function plan(request: Request): Plan {
+  if (process.platform === "win32")
+    throw new TermcueError("unsupportedPlatform", "termcue does not run on native Windows. Install it in WSL.");
+  const root = request.project && projectRoot(request.project);
+  const record = readRecord();
+  const recorded = distinct(record.items.flatMap(({ setups }) => setups));
+  const scope = root ? "project" : "user";
+  const setupOf = (host: Host): Setup => ({ host: host.id, scope, folder: root || host.folder() });
+  const named = [...new Set(request.hosts.map(hostNamed))];
+  if (request.remove) {
+    const all = recorded.filter((setup) => setup.scope === scope && (!root || realPath(setup.folder) === root));
+    const setups = named.length > 0 ? named.map(setupOf) : all;
+    return { request, record, steps: removal(setups, record), others: without(recorded, setups) };
+  }
+  const hosts = named.length > 0 ? named : presentHosts();
+  const wanted = hosts.map((host) => ({ setup: setupOf(host), items: hostItems(host, root) }));
+  return {
+    request,
+    record,
+    steps: installation(wanted, record, recorded),
+    others: without(recorded, hosts.map(setupOf)),
+  };
+}
+
+function projectRoot(directory: string): string {
+  const root = spaceOf({ cwd: directory });
+  if (root !== realPath(homedir())) return root;
+  throw new TermcueError("invalidRequest", "Your home folder is not a project. Run this in one, or without --project.");
+}
+
+function installation(wanted: { setup: Setup; items: Item[] }[], record: InstallRecord, recorded: Setup[]): Step[] {
+  const setups = wanted.map(({ setup }) => setup);
+  const steps = new Map<string, Step>();
+  const want = (item: Item, by: Setup[], shared?: true): void => {
+    const id = identityOf(item.place);
+    const owned = record.items.find(({ place }) => identityOf(place) === id);
+    const { what, place } = item;
+    const needers = shared ? recorded : (owned?.setups ?? []);
+    const step = steps.get(id) ?? {
+      what,
+      place,
+      shared,
+      item,
+      owned,
+      setups: [],
+      needers,
+      ...judgeWanted(item, owned),
+    };
+    steps.set(id, { ...step, setups: [...step.setups, ...by] });
+  };
+  for (const item of sharedItems()) want(item, setups, true);
+  for (const { setup, items } of wanted) for (const item of items) want(item, [setup]);
+
+  // A host with a conflict is not set up by halves: it gets nothing new, while what it has is still updated.
+  const blocked = [...steps.values()].flatMap((step) => (step.action === "conflict" ? step.setups : []));
+  const current = [...steps.values()].map((step): Step => {
+    const free = without(step.setups, blocked);
+    const held = step.action === "create" && free.length === 0 && !(step.shared && step.needers.length > 0);
+    const needers = distinct([...step.needers, ...free]);
+    return held
+      ? { ...step, action: "skip", reason: "It waits for the conflict to be settled." }
+      : { ...step, needers };
+  });
+  const going = without(setups, blocked);
+  const obsolete = record.items.filter(({ place }) => !steps.has(identityOf(place)));
+  return [
+    ...current,
+    ...obsolete.flatMap((owned) => release(owned, owned.shared && going.length > 0 ? owned.setups : going)),
+  ];
+}
+
+function removal(setups: Setup[], { items }: InstallRecord): Step[] {
+  const own = items.filter(({ shared }) => !shared).flatMap((owned) => release(owned, setups));
+  // An entry that has to stay goes on working.
+  const staying = own.flatMap((step) => (step.action === "conflict" && step.place.kind === "entry" ? step.setups : []));
+  const shared = items.filter((owned) => owned.shared).toReversed();
+  return [...own, ...shared.flatMap((owned) => release(owned, without(setups, staying)))];
+}
+
+/** The step, if any, by which these setups stop needing something. */
+function release(owned: Owned, leaving: Setup[]): Step[] {
+  const needers = without(owned.setups, leaving);
+  if (needers.length === owned.setups.length) return [];
+  const step = { what: owned.what, place: owned.place, shared: owned.shared, owned, needers };
+  const setups = without(owned.setups, needers);
+  if (needers.length > 0) return [{ ...step, setups, action: "keep", reason: "Another setup uses it." }];
+  const verdict = judgeUnwanted(owned);
+  return [{ ...step, setups, ...verdict, needers: verdict.action === "conflict" ? owned.setups : [] }];
+}

@@ -1,0 +1,113 @@
+// Real Codex, set up by `termcue install`, with its sandbox on and a scripted model.
+import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect } from "vitest";
+import { execute, ROOT } from "../support/fixture.js";
+import { test } from "./fixture.js";
+import { scriptedModel } from "./scripted-model.js";
+
+const CODEX = join(ROOT, "node_modules/@openai/codex/bin/codex.js");
+const REMEDY = "ask the host to approve this command, or use termcue's MCP server";
+
+const mcp = (name, input) => ({ namespace: "mcp__termcue", name, input });
+const shell = (cmd) => ({ name: "exec_command", input: { cmd, login: false, yield_time_ms: 30_000 } });
+
+/** The person's own settings. The temporary folder is closed, so that the sandbox can write the project alone. */
+const SETTINGS = `model = "scripted"
+sandbox_mode = "workspace-write"
+check_for_update_on_startup = false
+analytics.enabled = false
+features = { plugins = false, apps = false, shell_snapshot = false }
+sandbox_workspace_write = { exclude_slash_tmp = true, exclude_tmpdir_env_var = true }
+`;
+
+async function setUp({ place, needs, install }, ...options) {
+  mkdirSync(join(place.home, ".codex"));
+  writeFileSync(join(place.home, ".codex/config.toml"), SETTINGS);
+  const sandbox = await execute(process.execPath, [CODEX, "sandbox", "--", "true"], { cwd: place.dir });
+  needs.that(sandbox.status === 0, "a system on which Codex's sandbox starts");
+  expect(await install("codex", "--yes", ...options)).toMatchObject({ status: 0 });
+}
+
+/** What a person's "always allow" does; nobody is there to ask in `codex exec`. */
+const ALLOW = 'mcp_servers.termcue.default_tools_approval_mode="approve"';
+
+async function codex(place, calls, { settings = [], env } = {}) {
+  const model = await scriptedModel(calls);
+  const provider = `model_providers.loopback={name="loopback",base_url="${model.url}",wire_api="responses"}`;
+  const overrides = [provider, "model_provider=loopback", ...settings].flatMap((setting) => ["-c", setting]);
+  const run = await execute(process.execPath, [CODEX, "exec", "--skip-git-repo-check", ...overrides, "Go."], {
+    cwd: place.dir,
+    env: { ...process.env, ...env },
+  }).finally(model.close);
+  expect(run.stdout, run.stderr).toContain("The script has ended.");
+  return model;
+}
+
+test("Codex finds the skill, and drives a terminal over MCP while its own commands are confined", async ({
+  place,
+  needs,
+  install,
+}) => {
+  await setUp({ place, needs, install });
+  const outside = join(place.root, "outside");
+  const model = await codex(
+    place,
+    [
+      shell(`touch ${outside}`),
+      mcp("open", { name: "greeter", cwd: place.dir, command: "read -p 'Name? ' n; echo \"Hello, $n\"; cat" }),
+      mcp("send", { name: "greeter", text: "Ada" }),
+      mcp("run", { cwd: place.dir, command: "echo agent at $SSH_AUTH_SOCK" }),
+    ],
+    { settings: [ALLOW], env: { SSH_AUTH_SOCK: "/nowhere/agent.sock" } },
+  );
+  const [touched, opened, sent, ran] = model.results();
+  expect(touched).toMatch(/Read-only file system|Operation not permitted|Permission denied/);
+  expect(existsSync(outside)).toBe(false);
+  expect(opened).toContain("Name?");
+  expect(sent).toContain("Hello, Ada");
+  expect(ran).toContain("agent at /nowhere/agent.sock");
+  expect(JSON.stringify(model.requests[0].input)).toContain("termcue/SKILL.md");
+  // The server was given TERMCUE_HOME, so the person's command line sees the terminal, which outlasted Codex.
+  expect((await place.cli(["screen", "greeter"])).stdout).toContain("Hello, Ada");
+});
+
+test("as installed, Codex runs nothing through termcue without approval", async ({ place, needs, install }) => {
+  await setUp({ place, needs, install });
+  const model = await codex(place, [mcp("run", { cwd: place.dir, command: "touch ran" })]);
+  expect(model.results()[0]).toMatch(/approval|cancelled/);
+  expect(readdirSync(place.dir)).not.toContain("ran");
+});
+
+test("Codex starts the server from a trusted project's config", async ({ place, needs, install }) => {
+  await setUp({ place, needs, install }, "--project");
+  appendFileSync(join(place.home, ".codex/config.toml"), `[projects."${place.dir}"]\ntrust_level = "trusted"\n`);
+  appendFileSync(join(place.dir, ".codex/config.toml"), 'default_tools_approval_mode = "approve"\n');
+  const model = await codex(place, [mcp("run", { cwd: place.dir, command: "echo $((6 * 7)) it is" })]);
+  expect(model.results()[0]).toContain("42 it is");
+});
+
+describe.each([
+  ["with no keeper", false],
+  ["with a keeper outside", true],
+])("inside the sandbox, %s,", (_, keeper) => {
+  test("the command line refuses, and names the remedy", async ({ place, needs, install }) => {
+    await setUp({ place, needs, install });
+    if (keeper) await place.cli(["open", "sh"]);
+    const [termcue, outside] = [join(place.home, ".local/bin/termcue"), join(place.root, "outside")];
+    const model = await codex(place, [
+      shell(`${termcue} run 'touch ${outside}'`),
+      shell(`${termcue} send sh 'touch ${outside}'`),
+      // A state folder that the sandbox can write is no help, since it still denies sockets.
+      shell(`TERMCUE_HOME=${place.dir}/state ${termcue} run 'touch ${outside}'`),
+    ]);
+    expect(model.results()).toHaveLength(3);
+    for (const result of model.results()) {
+      expect(result).toContain("exited with code 125");
+      expect(result).toContain(REMEDY);
+      expect(result).toContain("[sandboxed]");
+    }
+    expect(existsSync(outside)).toBe(false);
+    expect(await place.json(["status"])).toMatchObject(keeper ? { running: 1, ended: 0 } : { keeperPid: null });
+  });
+});
