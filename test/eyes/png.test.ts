@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { chmodSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -147,6 +148,19 @@ test("the verb returns the picture without a file", async ({ terminals, place, c
   const { image, text } = await screen.run({ name: "shown", image: true }, { client, options: {} });
   expect([image.equals(png), text]).toEqual([true, "hello\n[40×8]"]);
   expect(readdirSync(place.dir)).toEqual(["shown"]);
+});
+
+test("a picture too large for a model is refused", async ({ terminals, place, client }) => {
+  const noise = createHash("shake256", { outputLength: 4 * 50_000 })
+    .update("seed")
+    .digest();
+  const cells = range(50_000).map((cell) => {
+    const [red, green, blue, char] = noise.subarray(4 * cell, 4 * cell + 4);
+    return `\x1b[38;2;${red};${green};${blue}m${String.fromCharCode(65 + (char % 26))}`;
+  });
+  await show(terminals, place, cells.join(""), { cols: 250, rows: 200 });
+  const result = screen.run({ name: "shown", image: true }, { client, options: {} });
+  await expect(result.then(({ image }) => image.length)).rejects.toMatchObject({ code: "resourceLimit" });
 });
 
 test("importing the library does not load the rasteriser", async () => {
