@@ -13,7 +13,7 @@ const allowed = {
   client: [...base, "render"],
   viewer: [...base, "client"],
   install: [...base, "engine"],
-  tools: [...base, "render", "client", "install"],
+  tools: [...base, "render", "client", "viewer", "install"],
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],
   "index.ts": ["protocol", "client"],

@@ -127,8 +127,8 @@ export class Client {
           },
           onClose: () => this.drop(channel),
         });
-        const { owner, durable, tied } = this.options;
-        channel.notify("hello", { owner, durable, tied } satisfies Hello);
+        const { owner, durable, tied, person } = this.options;
+        channel.notify("hello", { owner, durable, tied, person } satisfies Hello);
         // Each call's timer keeps the process alive for as long as the call lasts.
         socket.unref();
         if (this.closed) socket.destroy();

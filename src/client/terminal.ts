@@ -2,6 +2,7 @@ import { TermcueError } from "../protocol/errors.js";
 import { DEFAULTS } from "../protocol/limits.js";
 import type { Condition, Input, Mouse, Results, TerminalRef } from "../protocol/requests.js";
 import type { Exported, Killed, LogLines, Logs, Reply, ScreenView, TerminalInfo } from "../protocol/types.js";
+import { askPerson } from "./ask.js";
 import type { CallOptions, Client } from "./client.js";
 import type {
   ClickOptions,
@@ -116,6 +117,14 @@ export class Terminal {
   /** Runs a command in a termcue shell. Fails with `busy` unless the shell is at an empty prompt. */
   async run(command: string, options: ReplyOptions = {}): Promise<Reply> {
     return this.#client.call("run", { terminal: this.#terminal, command, ...replying(options) }, options);
+  }
+
+  /**
+   * Hands the terminal to the person, and returns at the next cue after they hand it back. With nobody watching it
+   * returns the `user` cue at once, with the `attach` line to pass on; `wait` then waits for the hand-back.
+   */
+  ask(message?: string, options: Omit<ReplyOptions, "until"> = {}): Promise<Reply> {
+    return askPerson(this.#client, { terminal: this.#terminal, message, maxTokens: options.maxTokens }, options);
   }
 
   /** Types text as it is, a line end as Enter. Gives the screen at the next cue, or after a second of quiet. */

@@ -106,7 +106,7 @@ export const PARAMS = {
   waitFor: T.Object({ terminal, condition }, strict),
   resize: T.Object({ terminal, cols: T.Number(), rows: T.Number() }, strict),
   kill: T.Object({ terminal }, strict),
-  ask: T.Object({ terminal, message: Optional(T.String({ maxLength: 2000 })), maxTokens }, strict),
+  handOver: T.Object({ terminal, message: Optional(T.String({ maxLength: 2000 })) }, strict),
   overview: T.Object({ after: Optional(text) }, strict),
   /** `cols` and `rows` crop the frame, and `logChars` asks for the end of the log too. */
   watch: T.Object(
@@ -171,8 +171,7 @@ export interface Results {
   waitFor: { screen: string; exitCode: number | null };
   resize: TerminalInfo;
   kill: Killed;
-  /** `unwatched` is the terminal's space, when no person would see the request. */
-  ask: { reply: Reply; unwatched?: string };
+  handOver: { name: string; space: string; watched: boolean };
   overview: Overview;
   watch: Frame;
   keys: null;

@@ -1,4 +1,6 @@
 import type { Verb } from "./verb.js";
+import { ask } from "./verbs/ask.js";
+import { attach } from "./verbs/attach.js";
 import { click } from "./verbs/click.js";
 import { doctor } from "./verbs/doctor.js";
 import { exportVerb } from "./verbs/export.js";
@@ -31,6 +33,8 @@ export const VERBS: Verb[] = [
   click,
   exportVerb,
   install,
+  ask,
+  attach,
   status,
   stop,
   doctor,

@@ -1,5 +1,6 @@
 // The waits that give a plain result, and fail if the program ends or time runs out first.
 import { quote, TermcueError } from "../../protocol/errors.js";
+import { oneLine } from "../../protocol/one-line.js";
 import type { Condition, Pattern } from "../../protocol/requests.js";
 import { textOf } from "../../screen/view.js";
 import type { Call } from "../call.js";
@@ -10,8 +11,7 @@ import { PatternWatch } from "../waits/pattern-watch.js";
 import { Wait } from "../waits/wait.js";
 
 const screenOf = ({ display }: Terminal): string => textOf(display.screen.current());
-const describe = ({ source, flags }: Pattern): string =>
-  flags === undefined ? quote(source) : `/${quote(source).slice(1, -1)}/`;
+const describe = ({ source, flags }: Pattern): string => (flags === undefined ? quote(source) : `/${oneLine(source)}/`);
 
 export const expect: Operation<"expect"> = async ({ terminal, patterns }, { call }) => {
   const wait = new Wait(terminal, call);

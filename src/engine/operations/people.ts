@@ -7,13 +7,11 @@ import { fingerprint } from "../../store/folders.js";
 import { requireRunning } from "../input.js";
 import { summaryOf } from "../people/summary.js";
 import { isSpent } from "../registry.js";
-import { deliver } from "../reply.js";
 import type { Context, Operation } from "../services.js";
 import { newest } from "../terminal/excerpt.js";
 import type { Control } from "../terminal/state.js";
 import type { InputTag, Terminal } from "../terminal/terminal.js";
 import { Wait, Waiting } from "../waits/wait.js";
-import { replyAtCue } from "./turns.js";
 
 const REFRESH_MS = 250;
 
@@ -89,25 +87,19 @@ export const signal: Operation<"signal"> = async ({ terminal, terminate }, { kee
   return null;
 };
 
-export const ask: Operation<"ask"> = async ({ terminal, message, maxTokens }, context) => {
-  const { call, audience, saver } = context;
+/** The caller's next wait gives the `user` cue at once if nobody is watching, and otherwise lasts until the hand-back. */
+export const handOver: Operation<"handOver"> = ({ terminal, message }, context) => {
+  const { call, audience } = context;
   const { cursors, about } = terminal;
+  const watched = audience.sees(terminal);
   // The person may have handed back since the first try.
-  const repeated = cursors.state.askedBy === call.key;
-  if (!repeated) {
+  if (cursors.state.askedBy !== call.key) {
     requireInput(terminal);
     cursors.state.askedBy = call.key;
-    pass(
-      terminal,
-      { key: call.key, asked: terminal.control?.asked ?? true, message, told: [call.caller.owner] },
-      context,
-    );
+    const told = watched ? [call.caller.owner] : [];
+    pass(terminal, { key: call.key, asked: terminal.control?.asked ?? true, message, told }, context);
   }
-  if (repeated || audience.sees(terminal))
-    return { reply: await replyAtCue(terminal, { from: 0, maxTokens }, context) };
-  const reply = deliver(terminal, call, { cue: "user" }, maxTokens);
-  saver.noteChanged(terminal);
-  return { reply, unwatched: about.space };
+  return { name: about.name, space: about.space, watched };
 };
 
 function requireInput(terminal: Terminal): void {

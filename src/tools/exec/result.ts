@@ -10,7 +10,8 @@ import type { ExecResult } from "./schemas.js";
 /** What a shell reports for a command that it could not run, and the nearest thing to "unknown" that is not success. */
 const UNKNOWN_STATUS = 125;
 
-const phrase: Phrasing = (verb) => ({ wait: "poll", kill: "shutting down" })[verb] ?? "write_stdin";
+const phrase: Phrasing = (verb, name) =>
+  ({ wait: "poll", kill: "shutting down", ask: `tell them to run \`termcue attach ${name}\`` })[verb] ?? "write_stdin";
 
 /** The text is laid out as models know it, with at most a line for the cue and a line for a cut added. */
 export function execResult(reply: ExecReply, wallMs: number, seen: SeenScreens): { data: ExecResult; text: string } {

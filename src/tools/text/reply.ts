@@ -69,7 +69,7 @@ function cueText(reply: Reply, phrase: Phrasing): string {
       return guess ? `input? Probably waiting${at}. Next: ${next}, or wait` : `input: waiting${at}. Next: ${next}`;
     }
     case "secret":
-      return `secret${guess ? "? Probably wants" : ": wants"} a password${at}. It is the person's to type`;
+      return `secret${guess ? "? Probably wants" : ": wants"} a password${at}. It is the person's to type. Next: ${phrase("ask", name)}`;
     case "done":
       return `done: exit ${exitCode}, in ${oneLine(reply.cwd ?? "")}`;
     case "exit":
@@ -80,10 +80,17 @@ function cueText(reply: Reply, phrase: Phrasing): string {
     case "listening":
       return `listening on port ${ports.join(", ")}. It keeps running as ${oneLine(name)}`;
     case "user":
-      return `user: a person has control. Next: ${phrase("wait", name)}`;
+      return personText(reply, phrase);
     case "timeout":
-      return timeoutText(reply, phrase);
+      return reply.personInControl ? personText(reply, phrase) : timeoutText(reply, phrase);
   }
+}
+
+function personText({ name, cue, attach }: Reply, phrase: Phrasing): string {
+  const state = attach
+    ? `nobody is watching, so tell the person to run \`${oneLine(attach, 1000)}\``
+    : "a person has control";
+  return `${cue}: ${state}. Next: ${phrase("wait", name)}, which returns after they hand back`;
 }
 
 function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {

@@ -1,0 +1,42 @@
+import { oneLine } from "../protocol/one-line.js";
+import type { Params } from "../protocol/requests.js";
+import { shellQuote } from "../protocol/shell-quote.js";
+import type { Reply } from "../protocol/types.js";
+import { defaultStateDir } from "../store/folders.js";
+import type { CallOptions, Client } from "./client.js";
+
+/** Hands a terminal to the person. The desktop is told from here, since only the caller's environment knows of one. */
+export async function askPerson(
+  client: Client,
+  params: Params<"handOver"> & { maxTokens?: number },
+  options: CallOptions,
+): Promise<Reply> {
+  const { space, name, watched } = await client.call(
+    "handOver",
+    { terminal: params.terminal, message: params.message },
+    options,
+  );
+  const usual = !process.env.TERMCUE_HOME && client.stateDir === defaultStateDir();
+  const home = usual ? "" : `TERMCUE_HOME=${shellQuote(client.stateDir)} `;
+  const attach = `${home}termcue attach ${shellQuote(name)} --space ${shellQuote(space)}`;
+  notifyDesktop(
+    `termcue: ${name} needs you`,
+    `${oneLine(params.message ?? "An agent has handed you a terminal.")}\n${attach}`,
+  );
+  // Unless someone is watching, this returns the user cue at once.
+  const reply = await client.call("wait", { terminal: params.terminal, maxTokens: params.maxTokens }, options);
+  return watched || !reply.personInControl ? reply : { ...reply, attach };
+}
+
+function notifyDesktop(title: string, body: string): void {
+  const script = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
+  // notify-send reads its body as markup, after taking backslashes for escapes.
+  const literal = body.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`).replaceAll("\\", "\\\\");
+  const [file, ...args] =
+    process.platform === "darwin"
+      ? ["osascript", "-e", script, "--", title, body]
+      : ["notify-send", "--", title, literal];
+  const child = process.getBuiltinModule("node:child_process").spawn(file as string, args, { stdio: "ignore" });
+  // Many machines have no desktop.
+  child.on("error", () => {}).unref();
+}

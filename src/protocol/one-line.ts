@@ -1,0 +1,5 @@
+/** Keeps untrusted text, such as a command or a directory, to one harmless line. */
+export function oneLine(text: string, max = 200): string {
+  const flat = text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");
+  return flat.length > max ? `${flat.slice(0, max - 1).replace(/[\ud800-\udbff]$/, "")}…` : flat;
+}

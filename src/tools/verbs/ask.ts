@@ -1,0 +1,27 @@
+import { askPerson } from "../../client/ask.js";
+import { MAX_TOKENS, NAME, WAITING } from "../arguments.js";
+import { replyResult } from "../text/reply.js";
+import { defineVerb } from "../verb.js";
+
+export const ask = defineVerb({
+  name: "ask",
+  summary: "Hand a terminal to the person, and wait for the next cue after they hand it back",
+  details: "With nobody watching it returns at once, with the attach line to pass on; then wait.",
+  args: {
+    ...NAME,
+    message: { type: "string", help: "What the person should do" },
+    timeout: WAITING.timeout,
+    ...MAX_TOKENS,
+  },
+  positional: ["name", "message"],
+  examples: ["termcue ask deploy 'Please type your sudo password'"],
+  tool: {
+    description: "Hand a terminal to the user, for a password or a decision. Returns after they hand it back.",
+    effect: "acts",
+    offers: { name: "", message: "" },
+  },
+  async run({ name, message, timeout, maxTokens }, context) {
+    const options = { ...context.options, timeoutMs: timeout };
+    return replyResult(await askPerson(context.client, { terminal: { name }, message, maxTokens }, options), context);
+  },
+});
