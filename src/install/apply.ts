@@ -71,8 +71,10 @@ function take({ action, what, place, shared, needers, item, owned }: Step, recor
   } else if (owned) {
     if (action === "remove" && place.kind === "entry") removeEntry(place, owned.made);
     else if (action === "remove") rmSync(place.path, { recursive: place.kind === "copy" });
+    // What is kept may have been brought up to date by other means, such as a pull of the project.
+    const digests = item && action === "keep" ? [item.digest] : owned.digests;
     // A launcher that someone else has replaced is theirs from now on.
-    note(item?.optional && action === "skip" ? undefined : { ...owned, setups: needers });
+    note(item?.optional && action === "skip" ? undefined : { ...owned, digests, setups: needers });
   }
 }
 

@@ -26,14 +26,8 @@ export async function install(request: Request, consent: "ask" | "given" | "dryR
 
   const done = await apply(planned);
   const changed = done.steps.some(changes);
-  const summary = request.remove
-    ? changed
-      ? "removed"
-      : "nothing was removed"
-    : changed
-      ? "installed; restart your agent to load termcue"
-      : "nothing was changed";
-  return outcome(done, changed, summary, { seen: asking });
+  const success = request.remove ? "removed" : "installed; restart your agent to load termcue";
+  return outcome(done, changed, changed ? success : "nothing was changed", { seen: asking });
 }
 
 function outcome(

@@ -31,7 +31,9 @@ export function judgeWanted(item: Item, owned?: Owned): Verdict {
     item.check?.();
     return { action: found ? "update" : "create" };
   });
-  return item.optional && verdict.code ? { action: "skip", reason: "That path is not free." } : verdict;
+  return item.optional && verdict.code
+    ? { action: "skip", reason: "That path is not free, or cannot be written." }
+    : verdict;
 }
 
 export function judgeUnwanted({ place, digests }: Owned): Verdict {

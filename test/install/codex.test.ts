@@ -32,10 +32,16 @@ async function setUp({ place, needs, install }, ...options) {
 /** What a person's "always allow" does; nobody is there to ask in `codex exec`. */
 const ALLOW = 'mcp_servers.termcue.default_tools_approval_mode="approve"';
 
+/** Otherwise Codex begins a turn without a server that is slow to start, and the script does not wait for it. */
+const AWAIT_SERVER = ["mcp_servers.termcue.required=true", "mcp_servers.termcue.startup_timeout_sec=100"];
+
 async function codex(place, calls, { settings = [], env } = {}) {
   const model = await scriptedModel(calls);
   const provider = `model_providers.loopback={name="loopback",base_url="${model.url}",wire_api="responses"}`;
-  const overrides = [provider, "model_provider=loopback", ...settings].flatMap((setting) => ["-c", setting]);
+  const overrides = [provider, "model_provider=loopback", ...AWAIT_SERVER, ...settings].flatMap((setting) => [
+    "-c",
+    setting,
+  ]);
   const run = await execute(process.execPath, [CODEX, "exec", "--skip-git-repo-check", ...overrides, "Go."], {
     cwd: place.dir,
     env: { ...process.env, ...env },
@@ -109,5 +115,22 @@ describe.each([
     }
     expect(existsSync(outside)).toBe(false);
     expect(await place.json(["status"])).toMatchObject(keeper ? { running: 1, ended: 0 } : { keeperPid: null });
+  });
+
+  test("a sandbox that allows sockets gets no process outside it either", async ({ place, needs, install }) => {
+    await setUp({ place, needs, install });
+    needs.that(process.platform === "linux", "Linux, where termcue can tell a caller's sandbox");
+    if (keeper) await place.cli(["open", "sh"]);
+    const [termcue, outside] = [join(place.home, ".local/bin/termcue"), join(place.root, "outside")];
+    const own = `TERMCUE_HOME=${place.dir}/state ${termcue}`;
+    const model = await codex(
+      place,
+      [shell(`${termcue} run 'touch ${outside}'`), shell(`${own} run 'touch ${outside}'; ${own} stop`)],
+      { settings: ["sandbox_workspace_write.network_access=true"] },
+    );
+    const [shared, inside] = model.results();
+    expect(shared).toContain(REMEDY);
+    expect(inside).toMatch(/touch: .*Read-only file system/);
+    expect(existsSync(outside)).toBe(false);
   });
 });

@@ -47,6 +47,7 @@ test.for([
   ["codex", "with comments", TOML],
   ["codex", "from Windows", windows(TOML)],
   ["codex", "empty", ""],
+  ["codex", "with trailing spaces", TOML.replaceAll("\n", "  \n")],
   ["codex", "with a bare section", "[mcp_servers]\n# None yet.\n"],
   ["codex", "with an inline section", 'mcp_servers = { docs = { command = "docs" } } # all\n'],
   ["codex", "with dotted keys", 'mcp_servers.docs.command = "docs"\n'],
@@ -143,7 +144,7 @@ test.for([
 });
 
 test("a write that runs out of room leaves the config whole, and the next run finishes", async ({ place, install }) => {
-  const text = `${"# A long file.\n".repeat(10_000)}`;
+  const text = "# A long file.\n".repeat(10_000);
   const path = write(join(place.home, PATHS.codex), text);
   const limited = await execute("sh", ["-c", `ulimit -f 64; exec node ${BIN} install codex --yes`]);
   expect(limited.stderr).toMatch(/config\.toml \(EFBIG\).*\[installFailed\]/);

@@ -209,18 +209,28 @@ describe("ownership", () => {
     expect(tree(place.home)).toEqual(before);
   });
 
-  test("a record in format 1 is understood", async ({ place, install }) => {
-    const path = write(join(place.home, ".cursor/mcp.json"), '{ "mcpServers": { "termcue": { "command": "old" } } }');
-    const item = {
-      what: "MCP server",
-      place: { kind: "entry", path, format: "jsonc", section: "mcpServers", name: "termcue" },
-      digests: ["4d33aa47d8992363"],
-      setups: [{ host: "cursor", scope: "user", folder: join(place.home, ".cursor") }],
-    };
-    write(join(place.home, RECORD), JSON.stringify({ version: 1, items: [item], folders: [] }));
-    expect(await install("cursor", "--yes")).toMatchObject({ status: 0 });
-    expect(JSON.parse(read(path)).mcpServers.termcue.args).toEqual(["mcp"]);
-  });
+  // The digests are literal: a change in how they are made would disown every installation.
+  test.for([
+    ["cursor", ".cursor/mcp.json", "jsonc", "mcpServers", '{ "mcpServers": { "termcue": { "command": "old" } } }'],
+    ["codex", ".codex/config.toml", "toml", "mcp_servers", '[mcp_servers.termcue]\ncommand = "old"\n'],
+  ])(
+    "%s's entry in a record of format 1 is updated",
+    async ([host, config, format, section, text], { place, install }) => {
+      const path = write(join(place.home, config), `${format === "toml" ? "#" : "//"} Mine.\n${text}`);
+      const item = {
+        what: "MCP server",
+        place: { kind: "entry", path, format, section, name: "termcue" },
+        digests: ["4d33aa47d8992363"],
+        setups: [{ host, scope: "user", folder: join(path, "..") }],
+      };
+      write(join(place.home, RECORD), JSON.stringify({ version: 1, items: [item], folders: [] }));
+      expect(await install(host, "--yes")).toMatchObject({ status: 0 });
+      expect(read(path)).toMatch(/Mine\..*share\/termcue\/termcue.*"mcp"/s);
+      await install(host, "--remove", "--yes");
+      expect(read(path)).toContain("Mine.");
+      expect(read(path)).not.toContain("termcue");
+    },
+  );
 });
 
 describe("the launcher", () => {

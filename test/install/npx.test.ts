@@ -45,6 +45,16 @@ test("what it writes works after the cache is cleared, and removes itself", asyn
   expect(existsSync(home)).toBe(false);
 });
 
+test("a skill that a pull has updated is still termcue's", async ({ place, install }) => {
+  const npx = cache(place);
+  appendFileSync(join(npx.own, "skills/termcue/SKILL.md"), "Old advice.\n");
+  await npx.install("claude", "--project", "--yes");
+  cpSync(join(ROOT, "skills"), join(place.dir, ".claude/skills"), { recursive: true });
+  await install("claude", "--project", "--yes");
+  await install("--project", "--remove", "--yes");
+  expect(tree(place.dir)).toEqual({});
+});
+
 test("a new version updates what it owns, and a lasting one needs no copy", async ({ place, install }) => {
   const npx = cache(place);
   const [copy, skills] = [join(place.home, ".local/share/termcue/package"), join(place.home, ".agents/skills")];

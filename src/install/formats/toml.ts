@@ -1,4 +1,4 @@
-import { parse, patch, TomlDocument } from "@decimalturn/toml-patch";
+import { parse, patch, stringify, TomlDocument } from "@decimalturn/toml-patch";
 import { type Format, Malformed } from "./format.js";
 
 export const toml: Format = {
@@ -13,11 +13,20 @@ export const toml: Format = {
     }
   },
 
+  // A new entry is a table at the end, as Codex writes it, so that every byte before it stays.
   set(text, section, name, entry) {
-    const base = withHeader(text, `[${section}.${name}]`);
-    const data = parse(base);
-    data[section][name] = entry;
-    return patch(base, data, { bracketSpacing: false });
+    const newLine = text.includes("\r\n") ? "\r\n" : "\n";
+    const gap = text && newLine.repeat(text.endsWith("\n") ? 1 : 2);
+    const longer = `${text}${gap}[${section}.${name}]${newLine}${stringify(entry, { newLine, bracketSpacing: false, inlineTableStart: 0 })}`;
+    try {
+      parse(longer);
+      return longer;
+    } catch {
+      // The entry is there already, or the section is an inline table, which no header may extend.
+      const data = parse(text);
+      data[section][name] = entry;
+      return patch(text, data);
+    }
   },
 
   // Not by `patch` where it can be helped: that also drops the comments that follow a table, up to the next one.
@@ -40,16 +49,3 @@ export const toml: Format = {
     return lines.join("");
   },
 };
-
-/** Gives the entry a table of its own at the end, as Codex does. Left to itself, `patch` writes one long dotted key. */
-function withHeader(text: string, header: string): string {
-  const end = text.includes("\r\n") ? "\r\n" : "\n";
-  const longer = `${text}${text && (text.endsWith("\n") ? end : end + end)}${header}${end}`;
-  try {
-    parse(longer);
-    return longer;
-  } catch {
-    // The entry is there already, or the section is an inline table, which no header may extend.
-    return text;
-  }
-}
