@@ -146,7 +146,9 @@ test.for([
 test("a write that runs out of room leaves the config whole, and the next run finishes", async ({ place, install }) => {
   const text = "# A long file.\n".repeat(10_000);
   const path = write(join(place.home, PATHS.codex), text);
-  const limited = await execute("sh", ["-c", `ulimit -f 64; exec node ${BIN} install codex --yes`]);
+  // Unlike a full disk, the limit also raises a signal, on which the lock's clean-up would end the process.
+  const deaf = write(join(place.root, "deaf.cjs"), 'process.on("SIGXFSZ", () => {});');
+  const limited = await execute("sh", ["-c", `ulimit -f 64; exec node -r ${deaf} ${BIN} install codex --yes`]);
   expect(limited.stderr).toMatch(/config\.toml \(EFBIG\).*\[installFailed\]/);
   expect(tree(dirname(path))).toEqual({ "config.toml": text });
   expect(await install("codex", "--yes")).toMatchObject({ status: 0 });
