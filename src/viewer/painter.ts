@@ -27,11 +27,13 @@ export class Painter {
     this.rows = [];
   }
 
-  paint({ rows, cursor, modes }: Frame, status: StatusLine, size: Size): string {
-    const wanted = [
-      ...Array.from({ length: size.rows - 1 }, (_, row) => rows[row] ?? ""),
-      statusRow(status, size.cols),
-    ];
+  paint(
+    { rows, cursor, modes }: Pick<Frame, "rows" | "cursor" | "modes">,
+    status: StatusLine | undefined,
+    size: Size,
+  ): string {
+    const wanted = Array.from({ length: size.rows }, (_, row) => rows[row] ?? "");
+    if (status) wanted[size.rows - 1] = statusRow(status, size.cols);
     let text = wanted
       .map((row, index) => (row === this.rows[index] ? "" : `${CSI}${index + 1}H${CSI}2K${row}`))
       .join("");
