@@ -1,6 +1,6 @@
 // Bundles each process into one file: loading many small modules would double the start-up time.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -32,7 +32,12 @@ const frontEnds = {
 };
 
 const results = await Promise.all([
-  build({ ...common, define, format: "esm", entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts" } }),
+  build({
+    ...common,
+    define,
+    format: "esm",
+    entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts", hub: "src/hub/main.ts" },
+  }),
   // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
   build({
     ...common,
@@ -45,9 +50,18 @@ const results = await Promise.all([
 ]);
 chmodSync(join(root, "dist/bin.cjs"), 0o755);
 
+/** pi-tui names its licence and its author, but ships no text. */
+function licenceOf(folder) {
+  const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
+  if (file) return read(`${folder}/${file}`);
+  const { license, author } = JSON.parse(read(`${folder}/package.json`));
+  if (license !== "MIT" || typeof author !== "string") throw new Error(`${folder} is bundled, and has no licence text`);
+  return read("LICENSE").replace(/^Copyright.*/m, `Copyright (c) ${author}`);
+}
+
 const bundled = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 const packages = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-const notices = [...packages].map((folder) => `${folder.split("node_modules/").pop()}\n\n${read(`${folder}/license`)}`);
+const notices = [...packages].map((folder) => `${folder.split("node_modules/").pop()}\n\n${licenceOf(folder)}`);
 writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices.join("\n\n"));
 
 execFileSync(join(root, "node_modules/.bin/tsc"), ["--declaration", "--emitDeclarationOnly", "--noCheck"], {

@@ -12,12 +12,13 @@ const allowed = {
   render: [...base, "screen"],
   client: [...base, "render"],
   viewer: [...base, "client"],
+  hub: [...base, "screen", "client", "viewer"],
   install: [...base, "engine"],
   tools: [...base, "render", "client", "viewer", "install"],
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],
   "index.ts": ["protocol", "client"],
-  "bin.ts": ["protocol", "tools", "cli", "mcp"],
+  "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub"],
 };
 
 const source = process.argv[2] ?? "src";

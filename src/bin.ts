@@ -21,4 +21,19 @@ const mcp = defineVerb({
   },
 });
 
-void main([...VERBS, mcp], process.argv.slice(2));
+const hub = defineVerb({
+  name: "hub",
+  summary: "Show every terminal of every space, for a person: watch, type, interrupt, terminate",
+  details: "Typing in a terminal takes control of it, and Ctrl+] hands it back. The last row shows the keys.",
+  args: {},
+  positional: [],
+  examples: ["termcue hub"],
+  async run(_values, { client }) {
+    (await import("./viewer/borrow.js")).requireTerminal("hub");
+    await client.ready();
+    await (await import("./hub/main.js")).runHub(client);
+    return { data: undefined, text: "" };
+  },
+});
+
+void main([...VERBS, hub, mcp], process.argv.slice(2));

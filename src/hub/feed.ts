@@ -1,0 +1,71 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { TermcueError } from "../protocol/errors.js";
+import type { Frame, Summary } from "../protocol/viewing.js";
+import { refOf, type WatchOptions } from "../viewer/viewer.js";
+import type { Stage } from "./view.js";
+
+/** A fault that lasts, such as an unusable state folder, must not keep a core busy. */
+const RETRY_MS = 2000;
+
+/** Runs `follow` until it returns or the signal aborts. A failure is shown, and it is tried again. */
+export async function keepFollowing(stage: Stage, signal: AbortSignal, follow: () => Promise<void>): Promise<void> {
+  while (!signal.aborted) {
+    try {
+      return await follow();
+    } catch (error) {
+      stage.fail(error);
+      await delay(RETRY_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+}
+
+/** What is known of a terminal that was removed. */
+export const asEnded = (terminal: Summary): Summary => ({
+  ...terminal,
+  ...{ status: "exited", state: "exited", ports: [], message: undefined },
+});
+
+/** The newest frame of the one terminal that a view shows. */
+export class Feed {
+  frame: Frame | undefined;
+  private following: { key: string; stop: AbortController } | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly onFrame?: () => void,
+  ) {}
+
+  /** Call it at each draw. It starts again only for another terminal or other options, and says whether it did. */
+  follow(terminal: Summary, options: Omit<WatchOptions, "signal">): boolean {
+    const key = JSON.stringify([terminal.paneId, options]);
+    if (key === this.following?.key) return false;
+    this.stop();
+    if (this.frame?.terminal.paneId !== terminal.paneId) this.frame = undefined;
+    this.following = { key, stop: new AbortController() };
+    const { signal } = this.following.stop;
+    void keepFollowing(this.stage, signal, () => this.receive(terminal, { ...options, signal }));
+    return true;
+  }
+
+  stop(): void {
+    this.following?.stop.abort();
+    this.following = undefined;
+  }
+
+  private async receive(terminal: Summary, options: WatchOptions): Promise<void> {
+    const { host } = this.stage;
+    const take = (frame: Frame): void => {
+      if (options.signal.aborted) return;
+      this.frame = frame;
+      this.onFrame?.();
+      host.requestRender();
+    };
+    try {
+      for await (const frame of host.viewer.frames(refOf(terminal), options)) take(frame);
+    } catch (error) {
+      if (TermcueError.from(error).code !== "terminalNotFound") throw error;
+      const last = this.frame ?? { stamp: "", terminal, rows: [], fullScreen: false };
+      take({ ...last, terminal: asEnded(last.terminal), cursor: undefined, modes: [] });
+    }
+  }
+}

@@ -1,0 +1,158 @@
+import { visibleWidth } from "@earendil-works/pi-tui";
+import type { Size } from "../protocol/keeper.js";
+import type { Summary } from "../protocol/viewing.js";
+import { bar, coloured, footer, type Hint, messageRows, muted, type Piece, strong } from "./bars.js";
+import { Feed } from "./feed.js";
+import { keyName } from "./keys.js";
+import { controlLabel, placeOf } from "./labels.js";
+import { type Mouse, wheelOf } from "./mouse.js";
+import { Roster } from "./roster.js";
+import { Table } from "./table.js";
+import { cut, fit, logRows, safe, toHeight } from "./text.js";
+import type { Picture, Stage, View } from "./view.js";
+
+/** A preview is for a glance, and must not cost what the program's own redraws do. */
+const PREVIEW_MS = 200;
+/** With fewer rows than this for both, the list gets them all. */
+const PREVIEW_NEEDS = 9;
+/** The title, the heads of the columns and the keys. */
+const CHROME = 3;
+
+/** Every terminal, with a live preview of the selected one. */
+export class ListView implements View {
+  readonly roster = new Roster();
+  loaded = false;
+  private readonly preview: Feed;
+  private top = 0;
+  private page = 1;
+  private lastKey: string | undefined;
+  /** The terminal that each row of the last picture belongs to. */
+  private drawn: (Summary | undefined)[] = [];
+
+  constructor(private readonly stage: Stage) {
+    this.preview = new Feed(stage);
+  }
+
+  draw({ cols, rows }: Size): Picture {
+    const { selected } = this.roster;
+    const body = selected ? this.body(selected, cols, Math.max(1, rows - CHROME)) : this.empty(cols, rows - 2);
+    const hints: Hint[] = [];
+    if (selected) hints.push(["enter", "open"], ["i", "interrupt"], ["x", "terminate"]);
+    if (this.stage.host.personalShells) hints.push(["n", "new shell"]);
+    if (selected) hints.push(["j/k", "move"], ["gg/G", "first/last"], ["ctrl+u/d", "page"]);
+    const keys = footer(this.stage, undefined, [...hints, ["q", "close"]], cols);
+    return { rows: [this.title(cols), ...toHeight(body, rows - 2), keys] };
+  }
+
+  input(data: string): void {
+    const { roster, stage, page } = this;
+    const key = keyName(data);
+    if (!key) return;
+    const pressed = key === "g" && this.lastKey === "g" ? "home" : key;
+    this.lastKey = pressed;
+    const half = Math.ceil(page / 2);
+    const all = roster.terminals.length;
+    const moves: Record<string, number> = {
+      ...{ j: 1, down: 1, "ctrl+d": half, pageDown: page, end: all, G: all },
+      ...{ k: -1, up: -1, "ctrl+u": -half, pageUp: -page, home: -all },
+    };
+    if (moves[pressed]) roster.move(moves[pressed]);
+    else if (["q", "escape", "alt+s", "ctrl+c"].includes(key)) stage.host.onClose();
+    else if (key === "n" && stage.host.personalShells) this.openShell();
+    else if (roster.selected && key === "enter") stage.show(roster.selected);
+    else if (roster.selected && key === "i") stage.signal(roster.selected, "interrupt");
+    else if (roster.selected && key === "x") stage.signal(roster.selected, "terminate");
+  }
+
+  mouse(mouse: Mouse): void {
+    const clicked = mouse.code === 0 && !mouse.released ? this.drawn[mouse.row - 2] : undefined;
+    if (clicked) this.roster.select(clicked);
+    else this.roster.move(wheelOf(mouse));
+  }
+
+  hide(): void {
+    this.preview.stop();
+  }
+
+  private openShell(): void {
+    const { stage } = this;
+    const rest = { state: "running", personal: true, pipe: false, exec: false, unreported: false } as const;
+    stage.host.viewer.openShell().then((info) => stage.show({ ...info, ...rest, ports: [] }), stage.fail);
+  }
+
+  private title(width: number): string {
+    const { theme } = this.stage.host;
+    const { terminals } = this.roster;
+    const count = (...states: string[]): number => terminals.filter(({ state }) => states.includes(state)).length;
+    const [needing, ended] = [count("asked", "secret", "person"), count("exited")];
+    const left: Piece[] = [strong(theme, "Processes")];
+    const need = `  ${needing} ${needing === 1 ? "needs" : "need"} you`;
+    if (needing > 0) left.push(coloured(theme, { text: need, colour: "warning" }));
+    if (terminals.length > ended) left.push(muted(theme, `  ${terminals.length - ended} live`));
+    if (ended > 0) left.push(muted(theme, `  ${ended} ended`));
+    const place = terminals.length > 0 ? `${this.roster.index + 1}/${terminals.length}` : "";
+    return bar(theme, left, [muted(theme, place)], width);
+  }
+
+  private empty(width: number, height: number): string[] {
+    if (!this.loaded) return [];
+    const { theme } = this.stage.host;
+    const centred = (text: string): string => " ".repeat(Math.max(0, (width - text.length) >> 1)) + text;
+    const said = [
+      theme.bold(centred("No terminals yet")),
+      theme.fg("muted", centred("What agents run shows up here.")),
+    ];
+    return [...toHeight([], (height >> 1) - 1), ...said];
+  }
+
+  private body(selected: Summary, width: number, height: number): string[] {
+    const { host } = this.stage;
+    const { terminals, index } = this.roster;
+    const table = new Table(host, terminals, width);
+    const messages = terminals.map((each) => messageRows(host.theme, each, 4, width, 2));
+    const rowsOf = (from: number, to: number): number => to - from + messages.slice(from, to).flat().length;
+    const room = height < PREVIEW_NEEDS ? height : Math.min(rowsOf(0, terminals.length), Math.ceil(height / 2));
+    this.page = room;
+    this.top = Math.min(this.top, index);
+    while (this.top < index && rowsOf(this.top, index + 1) > room) this.top++;
+    while (this.top > 0 && rowsOf(this.top - 1, terminals.length) <= room) this.top--;
+
+    const shown = terminals.slice(this.top, this.top + room).flatMap((terminal, offset) => {
+      const rows = [table.row(terminal, terminal === selected), ...(messages[this.top + offset] ?? [])];
+      return rows.map((row) => ({ terminal, row }));
+    });
+    shown.splice(room);
+    this.drawn = shown.map(({ terminal }) => terminal);
+    const list = [
+      table.head(),
+      ...toHeight(
+        shown.map(({ row }) => row),
+        room,
+      ),
+    ];
+    if (room < height) return [...list, ...this.previewRows(selected, width, height - room - 1)];
+    this.preview.stop();
+    return list;
+  }
+
+  private previewRows(terminal: Summary, width: number, height: number): string[] {
+    const { theme } = this.stage.host;
+    const size = { cols: Math.max(2, width - 3), rows: height };
+    const logChars = terminal.pipe ? 2 * size.cols * size.rows : undefined;
+    this.preview.follow(terminal, { size, logChars, intervalMs: PREVIEW_MS });
+    const { frame } = this.preview;
+    const rows = terminal.pipe ? logRows(frame?.text ?? "", size.cols, height) : (frame?.rows ?? []);
+    const content = frame && rows.every((row) => row === "") ? [theme.fg("muted", "No output")] : rows;
+
+    const control = controlLabel(terminal);
+    const name = cut(safe(terminal.name), width - control.text.length - 10);
+    const place = cut(`  ${placeOf(terminal)}`, width - control.text.length - visibleWidth(name) - 9);
+    const line = (length: number): string => theme.fg("borderMuted", "─".repeat(Math.max(1, length)));
+    const rule = [line(1), theme.bold(name) + theme.fg("muted", place)];
+    rule.push(
+      line(width - visibleWidth(name + place) - control.text.length - 6),
+      theme.fg(control.colour, control.text),
+    );
+    return [`${rule.join(" ")} ${line(1)}`, ...content.map((row) => `  ${fit(row, size.cols, "")}`)];
+  }
+}

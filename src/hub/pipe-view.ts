@@ -1,0 +1,102 @@
+import type { Size } from "../protocol/keeper.js";
+import type { Summary } from "../protocol/viewing.js";
+import { footer, type Hint, title } from "./bars.js";
+import { Feed } from "./feed.js";
+import { keyName } from "./keys.js";
+import { controlLabel } from "./labels.js";
+import { type Mouse, wheelOf } from "./mouse.js";
+import { logRows, paragraph, toHeight } from "./text.js";
+import type { Picture, Stage, View } from "./view.js";
+
+/** How far back one can scroll. Twice this is asked for, which tells whether there is more. */
+const KEPT_CHARS = 64 * 1024;
+/** Nobody reads a log faster. */
+const INTERVAL_MS = 100;
+const WHEEL_ROWS = 3;
+
+/** The output of a command that has no terminal. */
+export class PipeView implements View {
+  private readonly feed: Feed;
+  private size: Size = { cols: 80, rows: 1 };
+  /** While scrolled back, the text stands still, however much more arrives. */
+  private paused: { text: string; cols: number; rows: string[]; top: number } | undefined;
+  private lastKey: string | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly opened: Summary,
+  ) {
+    this.feed = new Feed(stage);
+    this.feed.follow(opened, { size: { cols: 2, rows: 1 }, logChars: 2 * KEPT_CHARS, intervalMs: INTERVAL_MS });
+  }
+
+  private get terminal(): Summary {
+    return this.feed.frame?.terminal ?? this.opened;
+  }
+
+  draw({ cols, rows }: Size): Picture {
+    const { stage, terminal } = this;
+    this.size = { cols: cols - 2, rows: Math.max(1, rows - 2) };
+    if (this.paused) this.scroll(0);
+    const { paused, size } = this;
+    const text = this.feed.frame?.text ?? "";
+    const shown = paused ? paused.rows.slice(paused.top, paused.top + size.rows) : logRows(text, size.cols, size.rows);
+    if (this.feed.frame && text === "") shown.push(stage.host.theme.fg("muted", "No output"));
+
+    const hints: Hint[] = [paused ? ["G", "follow"] : ["j/k", "scroll"]];
+    if (terminal.status === "running") hints.push(["i", "interrupt"], ["x", "terminate"]);
+    hints.push(["ctrl+u/d", "page"], ["esc", "back"]);
+    const below = paused && paused.rows.length - paused.top - size.rows;
+    const status = below
+      ? ({ text: `Paused, ${below} more below`, colour: "warning" } as const)
+      : controlLabel(terminal);
+    const body = toHeight(
+      shown.map((row) => ` ${row}`),
+      rows - 2,
+    );
+    return { rows: [title(stage, terminal, cols), ...body, footer(stage, status, hints, cols)] };
+  }
+
+  input(data: string): void {
+    const key = keyName(data);
+    if (!key) return;
+    const pressed = key === "g" && this.lastKey === "g" ? "home" : key;
+    this.lastKey = pressed;
+    const [page, all] = [this.size.rows, Number.MAX_SAFE_INTEGER];
+    const moves: Record<string, number> = {
+      ...{ j: 1, down: 1, "ctrl+d": page, pageDown: page, end: all, G: all },
+      ...{ k: -1, up: -1, "ctrl+u": -page, pageUp: -page, home: -all },
+    };
+    if (moves[pressed]) this.scroll(moves[pressed]);
+    else if (["ctrl+]", "escape", "q", "h", "left"].includes(key)) this.stage.show();
+    else if (key === "i") this.stage.signal(this.terminal, "interrupt");
+    else if (key === "x") this.stage.signal(this.terminal, "terminate");
+  }
+
+  mouse(mouse: Mouse): void {
+    if (wheelOf(mouse)) this.scroll(WHEEL_ROWS * wheelOf(mouse));
+  }
+
+  hide(): void {
+    this.feed.stop();
+  }
+
+  private scroll(by: number): void {
+    const { paused, size } = this;
+    if (!paused && by > 0) return;
+    const text = paused?.text ?? this.feed.frame?.text ?? "";
+    const rows = paused?.cols === size.cols ? paused.rows : this.allRows(text);
+    const last = rows.length - size.rows;
+    const from = paused ? Math.round((paused.top * rows.length) / paused.rows.length) : last;
+    const top = Math.max(0, from + by);
+    this.paused = top < last ? { text, cols: size.cols, rows, top } : undefined;
+  }
+
+  private allRows(text: string): string[] {
+    const { cols } = this.size;
+    if (text.length <= KEPT_CHARS) return logRows(text, cols);
+    const note = paragraph(`Earlier output is in ${this.terminal.logs.plain}`, cols, 4);
+    const kept = text.slice(-KEPT_CHARS).replace(/^[^\n]{0,1000}\n|^[\udc00-\udfff]/, "");
+    return [...note.map((row) => this.stage.host.theme.fg("muted", row)), ...logRows(kept, cols)];
+  }
+}

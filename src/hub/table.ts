@@ -1,0 +1,82 @@
+// The rows of the list.
+import { basename } from "node:path";
+import { visibleWidth } from "@earendil-works/pi-tui";
+import type { Summary } from "../protocol/viewing.js";
+import type { HubOptions } from "./host.js";
+import { ageOf, ownerOf, portsOf, stateLabel } from "./labels.js";
+import { cut, safe } from "./text.js";
+
+interface Column {
+  head: string;
+  width: number;
+  text(terminal: Summary): string;
+  style(text: string, terminal: Summary): string;
+}
+
+const [MARGIN, GAP] = [2, 2];
+/** Columns give way, in this order, to leave the command this much. */
+const GIVE_WAY = ["SPACE", "OWNER", "AGE", "PORTS"];
+const MIN_COMMAND = 14;
+
+export class Table {
+  private readonly columns: Column[];
+
+  constructor(
+    private readonly host: HubOptions,
+    terminals: Summary[],
+    readonly width: number,
+  ) {
+    const { theme } = host;
+    const plain = (text: string): string => text;
+    const muted = (text: string): string => theme.fg("muted", text);
+    const column = (head: string, most: number, text: Column["text"], style: Column["style"]): Column => {
+      const widest = terminals.reduce((max, each) => Math.max(max, visibleWidth(text(each))), 0);
+      return { head, text, style, width: widest && Math.max(head.length, Math.min(widest, most)) };
+    };
+    const share = Math.max(8, Math.floor(width / 8));
+    const spaces = new Set(terminals.flatMap((each) => (each.personal ? [] : [each.space])));
+    const spaceOf = (each: Summary): string =>
+      spaces.size > 1 && !each.personal ? safe(basename(each.space) || "/") : "";
+    const command: Column = { head: "COMMAND", width: 0, text: (each) => safe(each.command), style: plain };
+    let columns = [
+      column(
+        "STATE",
+        13,
+        (each) => stateLabel(each).text,
+        (text, each) => theme.fg(stateLabel(each).colour, text),
+      ),
+      column(
+        "NAME",
+        share + 4,
+        (each) => safe(each.name),
+        (text) => theme.bold(text),
+      ),
+      command,
+      column("PORTS", share + 2, portsOf, (text) => theme.fg("accent", text)),
+      column("OWNER", share, (each) => ownerOf(each, host), muted),
+      column("SPACE", share, spaceOf, muted),
+      { head: "AGE", width: 3, text: (each: Summary) => ageOf(each).padStart(3), style: muted },
+    ].filter((each) => each === command || each.width > 0);
+    const room = (): number => columns.reduce((left, each) => left - each.width - GAP, width - MARGIN + GAP - 1);
+    for (const head of GIVE_WAY) if (room() < MIN_COMMAND) columns = columns.filter((each) => each.head !== head);
+    command.width = Math.max(0, room());
+    this.columns = columns;
+  }
+
+  head(): string {
+    const heads = this.columns.map(({ head, width }) => padded(head, width));
+    return this.host.theme.fg("muted", " ".repeat(MARGIN) + heads.join(" ".repeat(GAP)));
+  }
+
+  row(terminal: Summary, selected: boolean): string {
+    const { theme } = this.host;
+    const cells = this.columns.map(({ text, width, style }) => style(padded(text(terminal), width), terminal));
+    const row = ` ${cells.join(" ".repeat(GAP))} `;
+    return selected ? theme.bg("selectedBg", theme.fg("accent", "▌") + row) : ` ${row}`;
+  }
+}
+
+function padded(text: string, width: number): string {
+  const shown = cut(text, width);
+  return shown + " ".repeat(Math.max(0, width - visibleWidth(shown)));
+}

@@ -1,0 +1,64 @@
+import { TermcueError } from "../protocol/errors.js";
+import type { Size } from "../protocol/keeper.js";
+import type { Frame, Summary } from "../protocol/viewing.js";
+import { refOf } from "../viewer/viewer.js";
+import type { HubOptions } from "./host.js";
+import type { Mouse } from "./mouse.js";
+
+/** What a view draws. Only the PTY view has a cursor and modes. */
+export type Picture = Pick<Frame, "rows" | "cursor"> & { modes?: number[] };
+
+export interface View {
+  draw(size: Size): Picture;
+  input(data: string): void;
+  mouse(mouse: Mouse): void;
+  /** It is no longer shown, and stops following its terminal. */
+  hide(): void;
+}
+
+/** Long enough to read a sentence. */
+const NOTICE_MS = 4000;
+
+/** What the views share: the host, the moves between them, and the line that says how an action went. */
+export class Stage {
+  notice: { text: string; failed: boolean } | undefined;
+  /** Settles when all that the person asked for has been done. */
+  finished: Promise<unknown> = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    readonly host: HubOptions,
+    /** Shows a terminal, or the list. */
+    readonly show: (terminal?: Summary) => void,
+  ) {}
+
+  tell(text: string, failed = false): void {
+    this.notice = { text, failed };
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      this.notice = undefined;
+      this.host.requestRender();
+    }, NOTICE_MS).unref();
+    this.host.requestRender();
+  }
+
+  readonly fail = (error: unknown): void => this.tell(TermcueError.from(error).message, true);
+
+  signal(terminal: Summary, action: "interrupt" | "terminate"): void {
+    if (terminal.status === "exited") {
+      this.tell(`${terminal.name} has already ended.`);
+      return;
+    }
+    const done = action === "interrupt" ? "Interrupted" : "Terminated";
+    const sent = this.host.viewer[action](refOf(terminal));
+    this.finish(sent.then(() => this.tell(`${done} ${terminal.name}.`), this.fail));
+  }
+
+  finish(action: Promise<unknown>): void {
+    this.finished = this.finished.then(() => action);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+  }
+}
