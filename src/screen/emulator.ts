@@ -28,7 +28,10 @@ export interface CoreBuffer {
 export interface Core {
   buffers: { normal: CoreBuffer; alt: CoreBuffer; active: CoreBuffer };
   coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } };
-  coreMouseService: { activeEncoding: "DEFAULT" | "SGR" | "SGR_PIXELS" };
+  coreMouseService: {
+    activeEncoding: "DEFAULT" | "SGR" | "SGR_PIXELS" | "UTF8" | "URXVT";
+    addEncoding(name: string, encode: () => string): void;
+  };
   _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] };
   _inputHandler: { _curAttrData: IBufferCell; _parser: { precedingJoinState: number } };
   registerCsiHandler(id: { final: string }, handler: (parsed: { params: Int32Array }) => boolean): void;
@@ -81,6 +84,9 @@ export class Emulator {
     this.limitCount("IZ", () => terminal.cols);
     this.limitCount("b", () => LIMITS.cols);
 
+    this.followMouseEncoding(1005, "UTF8");
+    this.followMouseEncoding(1015, "URXVT");
+
     // Programs ask for these to choose a theme, and wait long if nobody answers.
     const report = (what: string, colour = THEME.foreground): boolean =>
       this.answer(`\x1b]${what};rgb:${colour.slice(1).replace(/../g, "/$&$&").slice(1)}\x1b\\`);
@@ -114,6 +120,20 @@ export class Emulator {
     for (const final of finals) {
       this.core.registerCsiHandler({ final }, ({ params }) => {
         params[0] = Math.min(params[0] as number, limit());
+        return false;
+      });
+    }
+  }
+
+  /** xterm ignores these modes. Programs that also ask for SGR, in whichever order, get that, as it has no limits. */
+  private followMouseEncoding(mode: number, name: "UTF8" | "URXVT"): void {
+    const mouse = this.core.coreMouseService;
+    mouse.addEncoding(name, () => "");
+    for (const final of "hl") {
+      this.terminal.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
+        if (!modes.includes(mode)) return false;
+        if (final === "h" && !mouse.activeEncoding.startsWith("SGR")) mouse.activeEncoding = name;
+        if (final === "l" && mouse.activeEncoding === name) mouse.activeEncoding = "DEFAULT";
         return false;
       });
     }

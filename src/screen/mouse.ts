@@ -8,8 +8,9 @@ import type { Emulator } from "./emulator.js";
 const BUTTONS = { left: 0, middle: 1, right: 2, up: 64, down: 65 };
 /** The old encoding does not say which button was let go. */
 const RELEASED = 3;
-/** The old encoding adds 32 to each number and sends it as one byte. */
-const OLD = { offset: 32, max: 223 };
+/** The old encoding adds this to each number and sends it as one byte, and its UTF-8 form as at most two. */
+const OFFSET = 32;
+const LAST: Record<string, number> = { DEFAULT: 0xff - OFFSET, UTF8: 0x7ff - OFFSET };
 
 /** The wheel's two directions count as buttons. */
 export type Button = keyof typeof BUTTONS;
@@ -18,7 +19,7 @@ export const wantsMouse = ({ terminal }: Emulator): boolean => terminal.modes.mo
 
 /** The last row or column, counted from 0, that the program's encoding can name. */
 export const mouseReach = ({ core }: Emulator): number =>
-  core.coreMouseService.activeEncoding === "DEFAULT" ? OLD.max - 1 : Number.POSITIVE_INFINITY;
+  (LAST[core.coreMouseService.activeEncoding] ?? Number.POSITIVE_INFINITY) - 1;
 
 /** The reports of one click, or of one notch of the wheel. */
 export function mouseReports(emulator: Emulator, button: Button, cell: Cell): InputPart[] {
@@ -30,7 +31,7 @@ export function mouseReports(emulator: Emulator, button: Button, cell: Cell): In
     throw new TermcueError("mouseUnavailable", message);
   }
   if (Math.max(cell.row, cell.col) > mouseReach(emulator)) {
-    const cause = `The program's mouse encoding ends at row and column ${OLD.max}, so nothing was sent.`;
+    const cause = `The program's mouse encoding ends at row and column ${mouseReach(emulator) + 1}, so nothing was sent.`;
     throw new TermcueError("mouseUnavailable", `${cause} Make the terminal smaller, or press keys instead.`);
   }
   return (wheel || pressesOnly ? [true] : [true, false]).map((down) => report(emulator, code, down, cell));
@@ -38,12 +39,16 @@ export function mouseReports(emulator: Emulator, button: Button, cell: Cell): In
 
 function report({ core }: Emulator, code: number, down: boolean, { row, col }: Cell): InputPart {
   const sgr = (x: number, y: number): InputPart => ({ text: `\x1b[<${code};${x};${y}${down ? "M" : "m"}` });
-  const old = [down ? code : RELEASED, col + 1, row + 1].map((number) => number + OLD.offset);
+  const old = [down ? code : RELEASED, col + 1, row + 1].map((number) => number + OFFSET);
   switch (core.coreMouseService.activeEncoding) {
     case "SGR":
       return sgr(col + 1, row + 1);
     case "SGR_PIXELS":
       return sgr(Math.ceil((col + 0.5) * CELL.width), Math.ceil((row + 0.5) * CELL.height));
+    case "URXVT":
+      return { text: `\x1b[${old[0]};${col + 1};${row + 1}M` };
+    case "UTF8":
+      return { text: `\x1b[M${String.fromCharCode(...old)}` };
     case "DEFAULT":
       return { text: `\x1b[M${String.fromCharCode(...old)}`, binary: true };
   }

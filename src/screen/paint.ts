@@ -8,7 +8,7 @@ export const RESET = `${CSI}0m`;
 /** What puts each of the four character sets in use. */
 const SHIFTS = ["", "\x0e", "\x1bn", "\x1bo"];
 const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
-const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016 };
+const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016, UTF8: 1005, URXVT: 1015 };
 
 export const moveTo = (row: number, col: number): string => `${CSI}${row + 1};${col + 1}H`;
 

@@ -29,6 +29,17 @@ test.for([
   expect(await received()).toBe(expected);
 });
 
+test.for([
+  [[1000, 1005], "^M \xc5\x8c!^M#\xc5\x8c!"],
+  [[1000, 1015], "^32;300;1M^35;300;1M"],
+  [[1000, 1006, 1015], "^<0;300;1M^<0;300;1m"],
+  [[1000, 1015, 1006], "^<0;300;1M^<0;300;1m"],
+])("a click in column 300 in modes %j", async ([modes, expected], { terminals, place }) => {
+  const { terminal, received } = await listen({ terminals, place }, modes);
+  await terminal.click({ row: 0, col: 299 });
+  expect(await received()).toBe(expected);
+});
+
 test("buttons, double clicks and the wheel", async ({ terminals, place }) => {
   const { terminal, received } = await listen({ terminals, place }, [1000, 1006]);
   await terminal.click({ row: 0, col: 299 }, { button: "right" });
