@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { copyPictureFiles } from "./picture-files.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -49,6 +50,7 @@ const results = await Promise.all([
   }),
 ]);
 chmodSync(join(root, "dist/bin.cjs"), 0o755);
+copyPictureFiles(root);
 
 /** pi-tui names its licence and its author, but ships no text. */
 function licenceOf(folder) {

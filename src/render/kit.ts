@@ -1,21 +1,11 @@
 // Loads the rasteriser, which is Skia as WebAssembly, and the fonts. Neither looks at the system's fonts.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { CanvasKit, Typeface } from "canvaskit-wasm";
 
-const mono = (style: string): string => `@fontsource/dejavu-mono/files/dejavu-mono-latin-${style}.woff2`;
-
-/** Despite "latin" in their names, these files hold the whole fonts. */
-const FONTS = {
-  regular: mono("400-normal"),
-  bold: mono("700-normal"),
-  italic: mono("400-italic"),
-  boldItalic: mono("700-italic"),
-  emoji: "twemoji-colr-font/twemoji.woff2",
-  rest: "@fontsource/unifont/files/unifont-latin-400-normal.woff2",
-};
-
-export type FontName = keyof typeof FONTS;
+/** scripts/picture-files.mjs says which fonts these are. */
+export type FontName = "regular" | "bold" | "italic" | "boldItalic" | "emoji" | "rest";
 
 export interface Kit {
   skia: CanvasKit;
@@ -32,9 +22,10 @@ export function loadKit(): Promise<Kit> {
 
 async function load(): Promise<Kit> {
   const packages = createRequire(import.meta.filename);
-  const skia: CanvasKit = await packages("canvaskit-wasm")();
+  const folder = join(packages.resolve("termcue/package.json"), "../dist/pictures");
+  const skia: CanvasKit = await packages(join(folder, "canvaskit.cjs"))();
   const typefaces: Partial<Record<FontName, Typeface>> = {};
   const unpack = (name: FontName): Typeface =>
-    skia.Typeface.MakeTypefaceFromData(new Uint8Array(readFileSync(packages.resolve(FONTS[name]))).buffer) as Typeface;
+    skia.Typeface.MakeTypefaceFromData(new Uint8Array(readFileSync(join(folder, `${name}.woff2`))).buffer) as Typeface;
   return { skia, typeface: (name) => (typefaces[name] ??= unpack(name)) };
 }
