@@ -1,3 +1,4 @@
+import type { Facts } from "../protocol/keeper.js";
 import type { Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 
@@ -24,6 +25,8 @@ export interface Call {
   /** On the clock of `performance.now()`. */
   startedAt: number;
   signal: Cancellation;
+  /** What the keeper saw straight after this call's input, which saves its wait the first probe. */
+  probed?: { facts: Facts; sent: number; seq: number };
   /** Set if the caller wants partial results while it waits. */
   report?: (partial: PartialReply) => void;
 }

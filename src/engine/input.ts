@@ -49,9 +49,12 @@ export async function write(
   const parts = build(terminal.typing ? undefined : at);
   if (parts.length === 0) return;
   const tag: InputTag = { key: call.key, asked: at !== undefined };
-  terminal.sent++;
+  const sent = ++terminal.sent;
   terminal.typing++;
-  await keeper.ask("write", { id: terminal.id, parts, tag }).finally(() => terminal.typing--);
+  const facts = await keeper
+    .ask("write", { id: terminal.id, parts, tag, probe: true })
+    .finally(() => terminal.typing--);
+  call.probed = facts && { facts, sent, seq: terminal.progress.seq };
 }
 
 /** Whether the program is asking now, which decides how input is written and what counts as its echo. */

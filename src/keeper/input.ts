@@ -1,7 +1,14 @@
 import { TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
-import { hasUnreadInput, LINE_MODE_BYTES, type LineDiscipline, lineDiscipline, writeSome } from "./libc.js";
+import {
+  discardUnreadInput,
+  hasUnreadInput,
+  LINE_MODE_BYTES,
+  type LineDiscipline,
+  lineDiscipline,
+  writeSome,
+} from "./libc.js";
 
 /** A quick program reads within microseconds, and a timer takes a millisecond, so the first looks use none. */
 const QUICK_LOOKS = 30;
@@ -56,6 +63,8 @@ export class Input {
       );
     }
     this.lineBytes = mode.canonical ? this.checkLines(parts) : 0;
+    // The terminal would do this on the key, but never sees the key while its buffer is full.
+    if (signals) discardUnreadInput(this.slave);
     // Input that was waiting for a busy program to read must not hold up what comes after it.
     for (const earlier of waiting) earlier.apart &&= earlier.gapMs > 0;
     this.queue = [...waiting, ...added];

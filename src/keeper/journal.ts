@@ -21,6 +21,8 @@ export class Journal {
   private readonly blocks = new Blocks();
   private retainedBytes = 0;
   private seq = 0;
+  private gathering = 0;
+  private sentSeq = 0;
 
   constructor(
     private readonly id: string,
@@ -37,7 +39,28 @@ export class Journal {
     const event = { ...happened, id: this.id, seq: ++this.seq, at: Date.now() };
     this.events.push({ event, body: this.blocks.keep(body) });
     this.retainedBytes += body.length + EVENT_BYTES;
-    this.engine()?.notify("event", event, body);
+    if (this.gathering === 0) this.send();
+  }
+
+  /** Keeps events back until `release`, since each message wakes the engine and takes a core from the program. */
+  gather(): void {
+    this.gathering++;
+  }
+
+  /** What is answered straight afterwards goes in the same write. */
+  release(): void {
+    const stream = this.engine()?.stream;
+    stream?.cork();
+    process.nextTick(() => stream?.uncork());
+    this.gathering--;
+    this.send();
+  }
+
+  /** Any facts that follow are about these events. */
+  send(): void {
+    const unsent = this.seq > this.sentSeq ? this.events.slice(this.sentSeq - this.seq) : [];
+    for (const { event, body } of unsent) this.engine()?.notify("event", event, body);
+    this.sentSeq = this.seq;
   }
 
   save(seq: number, checkpoint: Buffer): void {
@@ -50,6 +73,7 @@ export class Journal {
   replay(pid: number): void {
     const held: Held = { id: this.id, pid, note: this.note };
     this.engine()?.notify("held", held, this.checkpoint);
-    for (const { event, body } of this.events) this.engine()?.notify("event", event, body);
+    this.sentSeq = this.seq - this.events.length;
+    this.send();
   }
 }

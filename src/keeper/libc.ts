@@ -15,6 +15,7 @@ const c = {
   fcntl: libc.func("int fcntl(int, int, ...)"),
   flock: libc.func("int flock(int, int)"),
   tcgetattr: libc.func("int tcgetattr(int, void *)"),
+  tcflush: libc.func("int tcflush(int, int)"),
   tcgetpgrp: libc.func("int tcgetpgrp(int)"),
   getsockopt: libc.func("int getsockopt(int, int, int, void *, void *)"),
   waitpid: libc.func("int waitpid(int, void *, int)"),
@@ -86,6 +87,10 @@ export function lineDiscipline(master: number): LineDiscipline {
     signals: (flags & TERMIOS.ISIG) !== 0,
     readTimeoutMs: timed ? scratch.readUInt8(TERMIOS.vtime) * 100 : undefined,
   };
+}
+
+export function discardUnreadInput(slave: number): void {
+  c.tcflush(slave, darwin ? 1 : 0);
 }
 
 /** On Linux only `poll` first waits for input that is still on its way; on macOS `poll` does not take terminals. */

@@ -40,6 +40,8 @@ export class Output {
   private holdTimer: NodeJS.Timeout | undefined;
   private readAt = 0;
   typedAt = Number.NEGATIVE_INFINITY;
+  /** While this is above 0, small reads wait for a `flush`. */
+  gathering = 0;
 
   constructor(
     private readonly child: Child,
@@ -66,12 +68,17 @@ export class Output {
     return !this.socket.destroyed;
   }
 
-  /** Passes on all that the program has written so far, and tells whether there was any. */
+  /** Passes on all that the program has written so far, and tells whether any of it had not been read. */
   drain(maxBytes: number): boolean {
-    const any = this.batchBytes > 0 || this.readMore(1);
-    for (let left = maxBytes; left > 0 && this.readMore(BATCH_BYTES); left -= BATCH_BYTES) this.flush();
+    const any = this.collect();
+    for (let left = maxBytes; any && left > 0 && this.readMore(BATCH_BYTES); left -= BATCH_BYTES) this.flush();
     this.flush();
     return any;
+  }
+
+  /** Reads once, and tells whether that brought anything. */
+  collect(): boolean {
+    return this.readMore(this.batchBytes + 1);
   }
 
   /** Passes on what was held back as the possible start of a secret. */
@@ -103,8 +110,8 @@ export class Output {
   private onRead(length: number): void {
     this.take(length);
     if (length >= BULK_BYTES) this.readMore(BATCH_BYTES, performance.now() + READ_MS);
-    if (this.batchBytes < BULK_BYTES || this.batchBytes >= BATCH_BYTES) this.flush();
-    else this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
+    if (this.batchBytes >= BATCH_BYTES || (this.batchBytes < BULK_BYTES && !this.gathering)) this.flush();
+    else if (!this.gathering) this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
   /** Reads until the batch has that size, and tells whether it got there. */
@@ -122,7 +129,7 @@ export class Output {
     this.batchBytes += length;
   }
 
-  private flush(): void {
+  flush(): void {
     clearTimeout(this.batchTimer);
     this.batchTimer = undefined;
     if (this.batchBytes === 0) return;

@@ -1,5 +1,5 @@
 import { closeSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { TermcueError } from "../protocol/errors.js";
 import type { Exit, Facts, InputPart, Launch, Size, Survey } from "../protocol/keeper.js";
 import { KiB, MiB } from "../protocol/limits.js";
@@ -17,6 +17,8 @@ import { sendSignal, terminate } from "./terminate.js";
 /** More than a terminal and a pipe can hold, so that a drain gets all earlier output even if others write on. */
 const TERMINAL_BYTES = 128 * KiB;
 const PIPE_BYTES = 2 * MiB;
+/** Long enough for a REPL to answer a simple line. The keeper stays awake that long, but serves others meanwhile. */
+const TURN_MS = 1.5;
 const SETTLE_MS = 5;
 const LEFTOVER_CHECK_MS = 1000;
 
@@ -88,6 +90,26 @@ export class Program {
     input.flush();
   }
 
+  /** Writes, and probes once the program is asleep again or has had its moment. The engine hears of it all at once. */
+  async turn(parts: InputPart[], tag: unknown): Promise<Facts> {
+    const deadline = performance.now() + TURN_MS;
+    this.journal.gather();
+    this.output.gathering++;
+    try {
+      this.write(parts, tag);
+      for (;;) {
+        await nextTurn();
+        const late = performance.now() > deadline;
+        const facts = late || this.state !== "running" || !this.input?.pending ? this.facts(!late) : undefined;
+        if (facts && (late || !facts.runnable)) return facts;
+      }
+    } finally {
+      this.output.gathering--;
+      this.output.flush();
+      this.journal.release();
+    }
+  }
+
   answer(seq: number, text: string): void {
     if (seq > this.answered) this.input?.answer(text);
     this.answered = Math.max(seq, this.answered);
@@ -99,14 +121,16 @@ export class Program {
     resizeTerminal(this.child.fd, size);
     this.log.resize(size);
     this.journal.add({ kind: "resize", size });
+    this.journal.send();
   }
 
   probe(thorough: boolean): Facts | Promise<Facts> {
-    if (!thorough || this.system.tier === "kernel") return this.facts();
-    return this.foreground().then((members) => {
+    const answer = (members: Process[]): Facts => {
       const facts = this.facts();
+      this.journal.send();
       return { ...facts, runnable: facts.runnable || members.some((member) => member.runnable) };
-    });
+    };
+    return thorough && this.system.tier === "portable" ? this.foreground().then(answer) : answer([]);
   }
 
   async survey(): Promise<Survey> {
@@ -149,11 +173,13 @@ export class Program {
   }
 
   /** The order is what makes the answer true: input read, then a reader asleep, then all of its output passed on. */
-  private facts(): Facts {
+  private facts(onlyIfAsleep = false): Facts {
     for (let round = 0; this.input && this.output.open && this.state === "running"; round++) {
       const { pending } = this.input;
+      this.output.collect();
       const { group } = this;
       const activity = this.system.activity(this.family, group);
+      if (onlyIfAsleep && activity.runnable) return BUSY;
       const { canonical, echo, readTimeoutMs } = lineDiscipline(this.child.fd);
       const listening = !pending && activity.reading !== "no";
       if (this.output.drain(TERMINAL_BYTES) && listening && round === 0) continue;
@@ -225,6 +251,7 @@ export class Program {
     this.output.release();
     this.log.close();
     this.journal.add({ kind: "closed" });
+    this.journal.send();
   }
 }
 

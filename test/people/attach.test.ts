@@ -86,7 +86,7 @@ test("a watcher sends nothing and resizes nothing, and queries are answered once
   await Promise.all(watchers.map((watcher) => watcher.expect("^[[0n")));
   await watchers[0].sendKeys("q", NOW);
   await watchers[0].waitForExit();
-  expect((await app.send("!", { enter: false, until: "!" })).output).toBe("!");
+  await app.send("!", { enter: false });
   expect([await app.screen(), await app.info()]).toMatchObject([
     expect.stringMatching(/\n38\n\n\^\[\[0n!$/),
     { cols: 120, rows: 40 },
@@ -101,7 +101,7 @@ test("output, names and messages cannot reach the clipboard or make the person's
     "\\e]52;c;aGk=\\a\\e]0;title\\a\\e[21t\\e[6n\\e[c\\eP$qm\\e\\\\\\x05\\xc2\\x9b6n\\e]8;;http://x\\e\\\\link";
   const app = await terminals.open(
     "app",
-    `stty -echo; printf '${hostile}'; read -d .; printf '${hostile} end'; cat >/dev/null`,
+    `stty -echo; printf '${hostile}'; read -rd .; printf '${hostile} end'; cat >/dev/null`,
   );
   const person = await personAt(terminals, ["attach", "app"]);
   await app.send(".");

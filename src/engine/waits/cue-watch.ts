@@ -52,8 +52,11 @@ export class CueWatch {
   private async probe(thorough: boolean): Promise<Verdict | undefined> {
     const { wait } = this;
     const { terminal } = wait;
-    const { sent } = terminal;
-    const facts = await this.keeper.ask("probe", { id: terminal.id, thorough }).catch(() => undefined);
+    const probed = wait.call.probed?.seq === terminal.progress.seq ? wait.call.probed : undefined;
+    const { sent } = probed ?? terminal;
+    wait.call.probed = undefined;
+    const facts =
+      probed?.facts ?? (await this.keeper.ask("probe", { id: terminal.id, thorough }).catch(() => undefined));
     this.facts = facts;
     this.probes++;
     this.probedAt = performance.now();
