@@ -1,4 +1,5 @@
 // npm run bench -- [--scale 0.1] [NAME...]. docs/performance.md has the method.
+import { attachEcho } from "./attach-echo.mjs";
 import { earlyCues } from "./early-cues.mjs";
 import { runSuite } from "./harness/suite.mjs";
 import { OUTPUTS } from "./outputs.mjs";
@@ -8,6 +9,7 @@ import { throughput } from "./throughput.mjs";
 const jobs = {
   "early-cues": earlyCues,
   "repl-turn": replTurn,
+  "attach-echo": attachEcho,
   ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
 };
 

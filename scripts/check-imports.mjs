@@ -13,7 +13,7 @@ const allowed = {
   client: [...base, "render"],
   viewer: [...base, "client"],
   hub: [...base, "screen", "client", "viewer"],
-  install: [...base, "engine"],
+  install: base,
   tools: [...base, "render", "client", "viewer", "install"],
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],

@@ -3,10 +3,16 @@ import type { KeeperMethods } from "../protocol/keeper.js";
 
 /** The engine's side of its link to the keeper. */
 export class KeeperLink {
+  /** Resolves once the events that have come for a terminal are applied, if they are not yet. */
+  caughtUp: (id: string) => Promise<void> | undefined = () => undefined;
+
   constructor(private readonly channel: Channel) {}
 
-  ask<M extends keyof KeeperMethods>(method: M, params: KeeperMethods[M][0]): Promise<KeeperMethods[M][1]> {
-    return this.channel.request(method, params);
+  /** An answer about a terminal comes after the events that the keeper sent before it. */
+  async ask<M extends keyof KeeperMethods>(method: M, params: KeeperMethods[M][0]): Promise<KeeperMethods[M][1]> {
+    const result = await this.channel.request<KeeperMethods[M][1]>(method, params);
+    if ("id" in params) await this.caughtUp(params.id as string);
+    return result;
   }
 
   tell<M extends keyof KeeperMethods>(method: M, params: KeeperMethods[M][0], body?: Buffer): void {

@@ -6,10 +6,11 @@ import { LIMITS } from "../protocol/limits.js";
 import type { Scope, TerminalRef } from "../protocol/requests.js";
 import type { Killed } from "../protocol/types.js";
 import type { StateFolder } from "../store/folders.js";
+import { spaceOf } from "../store/space.js";
+import { Intake } from "./intake.js";
 import type { KeeperLink } from "./keeper-link.js";
 import type { Records } from "./records.js";
 import type { Saver } from "./saver.js";
-import { spaceOf } from "./space.js";
 import { type About, type Note, STATE_VERSION } from "./terminal/state.js";
 import { Terminal } from "./terminal/terminal.js";
 
@@ -19,6 +20,7 @@ const nameKey = (space: string, name: string): string => `${name}\0${space}`;
 export class Registry {
   private readonly byId = new Map<string, Terminal>();
   private readonly byName = new Map<string, Terminal>();
+  private readonly intake: Intake;
   private lastNumber = 0;
   /** Told when a terminal starts, ends, goes or changes hands. */
   readonly watchers = new Set<() => void>();
@@ -28,7 +30,9 @@ export class Registry {
     private readonly keeper: KeeperLink,
     private readonly records: Records,
     private readonly saver: Saver,
-  ) {}
+  ) {
+    this.intake = new Intake(keeper, saver);
+  }
 
   /** Oldest first. */
   all(): Terminal[] {
@@ -148,18 +152,14 @@ export class Registry {
   onEvent(event: StampedEvent, body: Buffer): void {
     const terminal = this.byId.get(event.id);
     if (!terminal) return;
-    const answers = terminal.apply(event, body);
-    if (answers) {
-      terminal.sent++;
-      this.keeper.tell("answer", { id: event.id, seq: event.seq, text: answers });
-    }
+    this.intake.add(terminal, event, body);
     if (event.kind === "exit") this.announce();
-    this.saver.eventApplied(terminal, body.length);
   }
 
   /** Call it once the keeper has replayed all that it holds. */
   finishRecovery(): void {
     const held = this.all();
+    this.intake.replaying = false;
     for (const terminal of held) {
       terminal.log.cutToSize();
       this.saver.saveSoon(terminal);

@@ -42,14 +42,14 @@ export class Saver {
     const unsaved = (this.held.get(terminal) ?? 0) + bytes + EVENT_BYTES;
     this.held.set(terminal, unsaved);
     if (terminal.log.fileBytes > LOG_BYTES) this.trim(terminal);
-    else if (unsaved > CHECKPOINT_BYTES) this.checkpoint(terminal);
+    else if (unsaved > CHECKPOINT_BYTES && !terminal.midEvent) this.checkpoint(terminal);
     // An exit status should reach the disk at once, but the reply that carries it goes first.
     if (terminal.ended && bytes === 0) setImmediate(() => this.save(terminal));
     this.saveSoon(terminal);
   }
 
   trim(terminal: Terminal, keepBytes?: number): void {
-    terminal.log.trim(keepBytes, () => this.checkpoint(terminal));
+    if (!terminal.midEvent) terminal.log.trim(keepBytes, () => this.checkpoint(terminal));
   }
 
   forget(terminal: Terminal): void {
@@ -74,7 +74,8 @@ export class Saver {
 
   private save(terminal: Terminal): void {
     clearTimeout(this.changed.get(terminal));
-    if (!this.changed.delete(terminal)) return;
+    // The rest of the event asks for another save.
+    if (!this.changed.delete(terminal) || terminal.midEvent) return;
     if (terminal.progress.closed) terminal.display.screen.rest();
     this.checkpoint(terminal);
     this.record(terminal);

@@ -1,7 +1,7 @@
 // Works out what installing or removing would do, and changes nothing.
 import { homedir } from "node:os";
-import { spaceOf } from "../engine/space.js";
 import { TermcueError } from "../protocol/errors.js";
+import { spaceOf } from "../store/space.js";
 import { type Host, hostNamed, presentHosts } from "./hosts.js";
 import { hostItems, type Item, sharedItems } from "./items.js";
 import { judgeUnwanted, judgeWanted, type Verdict } from "./judge.js";

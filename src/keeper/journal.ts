@@ -21,6 +21,8 @@ export class Journal {
   private readonly blocks = new Blocks();
   private retainedBytes = 0;
   private seq = 0;
+  /** The engine is behind with this program. */
+  paused = false;
   private gathering = 0;
   private sentSeq = 0;
 
@@ -32,7 +34,11 @@ export class Journal {
 
   /** The program should wait before it adds more. */
   get full(): boolean {
-    return this.retainedBytes > RETAINED_BYTES || (this.engine()?.stream.writableLength ?? 0) > CONGESTED_BYTES;
+    return (
+      this.paused ||
+      this.retainedBytes > RETAINED_BYTES ||
+      (this.engine()?.stream.writableLength ?? 0) > CONGESTED_BYTES
+    );
   }
 
   add(happened: ProgramEvent, body: Buffer = NO_BODY): void {
@@ -71,6 +77,7 @@ export class Journal {
   }
 
   replay(pid: number): void {
+    this.paused = false;
     const held: Held = { id: this.id, pid, note: this.note };
     this.engine()?.notify("held", held, this.checkpoint);
     this.sentSeq = this.seq - this.events.length;

@@ -54,6 +54,7 @@ export class Keeper {
     attach: () => {
       this.engine.attach();
       for (const { journal, family } of this.programs.values()) journal.replay(family.rootPid);
+      this.resumeAll();
       return this.status;
     },
     ready: () => void this.engine.ready(),
@@ -66,6 +67,10 @@ export class Keeper {
     survey: ({ id }) => this.program(id).survey(),
     interrupt: ({ id }) => void this.program(id).interrupt(),
     kill: ({ id, shell }) => this.program(id).kill(shell),
+    pause: ({ id, paused }) => {
+      this.program(id).journal.paused = paused;
+      this.program(id).resume();
+    },
     forget: ({ id }) => void this.programs.delete(id),
     trimLog: ({ id, keepBytes }) => void this.program(id).log.trim(keepBytes),
     note: ({ id, note }) => {

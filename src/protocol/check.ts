@@ -1,10 +1,14 @@
 import type { Static, TSchema } from "typebox";
-import { Check, Errors } from "typebox/schema";
+import { Compile, Errors, type Validator } from "typebox/schema";
 import { quote, TermcueError } from "./errors.js";
+
+const validators = new WeakMap<TSchema, Validator>();
 
 /** The message names the field and never its value, which could be a password. */
 export function checked<Schema extends TSchema>(schema: Schema, value: unknown): Static<Schema> {
-  if (Check(schema, value)) return value as Static<Schema>;
+  const validator = validators.get(schema) ?? Compile(schema);
+  validators.set(schema, validator);
+  if (validator.Check(value)) return value as Static<Schema>;
   const fault = Errors(schema, value)[1].find(({ keyword }) => keyword !== "boolean");
   const path = fault?.instancePath.split("/").slice(-2).join(".");
   const field = path?.replace(/^(launch|condition|mouse|input)?\./, "") || "it";

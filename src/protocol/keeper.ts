@@ -108,6 +108,8 @@ export interface KeeperMethods {
   interrupt: [{ id: string }, undefined];
   /** Ends every process of the terminal, and names those that had detached. */
   kill: [{ id: string; shell: boolean }, ProcessName[]];
+  /** Stops or resumes reading the program's output, while the engine is behind with it. */
+  pause: [{ id: string; paused: boolean }, undefined];
   forget: [{ id: string }, undefined];
   trimLog: [{ id: string; keepBytes: number }, undefined];
   note: [{ id: string; note: unknown }, undefined];

@@ -1,6 +1,9 @@
 import { LIMITS } from "../protocol/limits.js";
 import type { Transcript } from "./transcript.js";
 
+/** DEC's special graphics, for the characters from ` to ~. */
+const LINE_DRAWING = "◆▒␉␌␍␊°±␤␋┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·";
+
 export interface ControlsState {
   /** The alternate screen is showing. What is drawn there has no place in the plain log. */
   alternate: boolean;
@@ -12,6 +15,8 @@ export interface ControlsState {
   scrollBottom?: number;
   /** The cursor was saved and sent below that row, to a status line such as apt's. */
   inStatusLine?: boolean;
+  /** Letters stand for the lines of boxes. */
+  lineDrawing?: boolean;
 }
 
 /**
@@ -32,7 +37,13 @@ export class Controls {
 
   print(code: number): void {
     if (this.muted) return;
-    this.transcript.print(code);
+    const drawn = this.state.lineDrawing ? LINE_DRAWING.codePointAt(code - 0x60) : undefined;
+    this.transcript.print(drawn ?? code);
+  }
+
+  /** ESC ( and one character. */
+  chooseCharacters(set: string): void {
+    this.state.lineDrawing = set === "0";
   }
 
   character(byte: number): void {
@@ -48,7 +59,8 @@ export class Controls {
 
   /** ESC and one character. */
   escape(final: string): void {
-    if (final === "c") Object.assign(this.state, { alternate: false, scrollBottom: undefined, inStatusLine: false });
+    if (final === "c")
+      Object.assign(this.state, { alternate: false, scrollBottom: undefined, inStatusLine: false, lineDrawing: false });
     if (this.state.alternate || (this.muted && final !== "8")) return;
     if (final === "c") this.transcript.seal();
     else if (final === "7") this.save();

@@ -8,6 +8,9 @@ import { textBeforeCursor } from "./view.js";
 /** A pipe has no width, so a carriage return on it goes to the start of the line, however long that is. */
 const PIPE_COLS = 1 << 16;
 
+/** The slowest output, such as nothing but resets, takes about a fifth of a second for this much. */
+const SLICE_BYTES = 1 << 13;
+
 /** More than fills a screen. */
 const SHOWN_BYTES = 1 << 16;
 
@@ -56,9 +59,18 @@ export class Display {
 
   /** Takes over the chunk. The change is valid until the next write. */
   write(chunk: Buffer): Change {
+    return this.writeUntil(chunk, Number.POSITIVE_INFINITY).change;
+  }
+
+  /** The same, but stops soon after the deadline, on the clock of `performance.now()`. */
+  writeUntil(chunk: Buffer, deadline: number): { change: Change; rest: Buffer } {
+    let rest = chunk;
     this.transcript.compact();
-    this.scanner.scan(chunk);
-    return this.transcript.takeChange();
+    do {
+      this.scanner.scan(rest.subarray(0, SLICE_BYTES));
+      rest = rest.subarray(SLICE_BYTES);
+    } while (rest.length > 0 && performance.now() < deadline);
+    return { change: this.transcript.takeChange(), rest };
   }
 
   finish(): Change {

@@ -74,7 +74,8 @@ export class Scanner {
     this.unsent = at;
     this.plainFrom = at;
     while (at < data.length && this.skipped === 0) {
-      if (!transcript.draft && !controls.muted) at = appendPlainText(data, at, transcript);
+      if (!transcript.draft && !controls.muted && !controls.state.lineDrawing)
+        at = appendPlainText(data, at, transcript);
       const next = at < data.length ? this.step(at) : INCOMPLETE;
       if (next === INCOMPLETE) break;
       at = next;
@@ -147,6 +148,7 @@ export class Scanner {
       if (byte < lowestFinal) continue;
       if (kind === "[") return this.sequence(start, at + 1);
       if (at === start + 1) this.controls.escape(kind);
+      if (at === start + 2 && kind === "(") this.controls.chooseCharacters(String.fromCharCode(byte));
       return this.notPlain(start, at + 1);
     }
     return INCOMPLETE;

@@ -1,4 +1,5 @@
 import {
+  close,
   closeSync,
   constants,
   fstatSync,
@@ -154,7 +155,9 @@ export class LogFile {
       this.spans = spans;
       rmSync(next, { force: true });
     }
-    this.close();
+    // The last close of the old file frees all of it, which takes tens of milliseconds.
+    close(this.open(), () => {});
+    this.fd = undefined;
   }
 
   /** Finishes a trim that was announced but cut short. */

@@ -80,6 +80,7 @@ test.for([
   ["printf 'a\\nb\\n'; for i in $(seq 300); do printf '\\e[2A\\e[2Ka %d\\n\\e[2Kb %d\\n' $i $i; done", "a 300\nb 300"],
   ["printf 'abcdef\\rXY\\n'", "XYcdef"],
   ["printf '\\xe2\\x82'; sleep .2; printf '\\xac\\e[3'; sleep .2; printf '1mX'", "€X"],
+  ["printf '\\e(0lqk\\e(B ok'", "┌─┐ ok"],
   ["printf '中✅Z\\e[5GX'", "中✅X"],
 ])("%s gives what a person would see", async ([command, text], { terminals }) => {
   const reply = await terminals.run(command);

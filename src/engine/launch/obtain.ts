@@ -1,8 +1,8 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import type { LaunchRequest } from "../../protocol/requests.js";
+import { spaceOf } from "../../store/space.js";
 import { checkStart, PERSONAL_SPACE } from "../access.js";
 import type { Context } from "../services.js";
-import { spaceOf } from "../space.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkName } from "./checks.js";
 import { planLaunch } from "./plan.js";

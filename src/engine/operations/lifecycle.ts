@@ -1,5 +1,6 @@
 // Starting, listing and ending terminals.
 import { VERSION } from "../../protocol/version.js";
+import { spaceOf } from "../../store/space.js";
 import { mayReach } from "../access.js";
 import { obtain } from "../launch/obtain.js";
 import { commandOf } from "../launch/plan.js";
@@ -7,7 +8,6 @@ import { maskText, secretsIn } from "../launch/secrets.js";
 import { isAbandoned } from "../owners.js";
 import { isSpent } from "../registry.js";
 import type { Context, Operation } from "../services.js";
-import { spaceOf } from "../space.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkCondition } from "../waits/outcome.js";
 import { replyAtCue } from "./turns.js";

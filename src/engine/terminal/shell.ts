@@ -42,7 +42,7 @@ export class Shell {
     }
     if (isNew) {
       // A program that crashed on the alternate screen must not take the shell's log with it.
-      display.controls.state.alternate = false;
+      Object.assign(display.controls.state, { alternate: false, lineDrawing: false });
       Object.assign(state, { prompts: Number(count), phase: "untouched", exitCode: Number(status) });
       Object.assign(state, { prompt: undefined, commandFrom: undefined, promptFrom: undefined });
     }

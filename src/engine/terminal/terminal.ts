@@ -1,3 +1,4 @@
+import { NO_BODY } from "../../protocol/frames.js";
 import type { StampedEvent } from "../../protocol/keeper.js";
 import type { Evidence, TerminalInfo } from "../../protocol/types.js";
 import { Display } from "../../screen/display.js";
@@ -58,6 +59,8 @@ export class Terminal {
   frameOpenedAt: number | undefined;
   /** Counts what was sent to the program. Facts from before the last of it are stale. */
   sent = 0;
+  /** It has had only a part of an event, so no checkpoint can be taken. */
+  midEvent = false;
   /** Inputs on their way to the keeper. */
   typing = 0;
   /** It was killed or replaced, and only waits that were under way still hold it. */
@@ -125,20 +128,20 @@ export class Terminal {
     };
   }
 
-  /** Returns the terminal's answers to any queries in the event. */
-  apply(event: StampedEvent, body: Buffer): string {
+  /** Returns the output that it had no time for, with which the event has to be applied again. */
+  apply(event: StampedEvent, body: Buffer, deadline: number): Buffer {
     const { progress, display } = this;
     let change: Change | undefined;
-    progress.seq = event.seq;
+    let rest = NO_BODY;
     if (event.kind !== "input" && event.kind !== "closed") progress.revision++;
     if (event.kind !== "closed") this.activeAt = performance.now();
     switch (event.kind) {
       case "output":
         progress.lastOutputAt = event.at;
-        progress.masked += event.masked;
+        if (!this.midEvent) progress.masked += event.masked;
         progress.rawLogFailed = event.logFailed;
-        progress.rawBytes += body.length;
-        change = display.write(body);
+        ({ change, rest } = display.writeUntil(body, deadline));
+        progress.rawBytes += body.length - rest.length;
         this.frameOpenedAt = display.screen.modes.frameOpen ? (this.frameOpenedAt ?? this.activeAt) : undefined;
         break;
       case "input":
@@ -157,14 +160,15 @@ export class Terminal {
         progress.closed = true;
         break;
     }
+    if (rest.length === 0) progress.seq = event.seq;
     if (change && (change.data.length > 0 || change.rewritten)) this.log.write(change.offset, change.data);
-    if (change?.rewritten) this.rewind(change.rewritten);
+    if (change?.rewritten) this.rewind(change.rewritten, event.seq);
     for (const watcher of this.watchers) watcher(change?.rewritten);
-    return display.screen.takeAnswers();
+    return rest;
   }
 
-  private rewind(to: Position): void {
-    this.cursors.rewind(to, this.progress.seq);
+  private rewind(to: Position, seq: number): void {
+    this.cursors.rewind(to, seq);
     if (this.lastInput && this.lastInput.end.offset > to.offset) this.lastInput.end = to;
   }
 
