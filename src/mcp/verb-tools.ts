@@ -17,8 +17,10 @@ export function verbTools(client: Client): Tool[] {
     if (!verb.tool) return [];
     const inputSchema = schemaOf(verb, verb.tool);
     const call: Tool["call"] = async (args, options) => {
-      // Some models give null for "not set".
-      const given = Object.fromEntries(Object.entries(args ?? {}).filter(([, value]) => value !== null));
+      // Some models give null or an empty text for "not set".
+      const isSet = ([key, value]: [string, unknown]): boolean =>
+        value !== null && (value !== "" || !!verb.args[key]?.required);
+      const given = Object.fromEntries(Object.entries(args ?? {}).filter(isSet));
       checked(inputSchema, given);
       const { cwd, ...values } = given;
       const scope = await directories.scopeFor(cwd, values.name);

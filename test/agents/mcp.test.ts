@@ -23,7 +23,7 @@ test("the list is small, and tells tools that look from those that act", async (
 test("an agent runs, types, waits, looks, searches, lists and kills", async ({ host, place }) => {
   const { text } = await host();
   const cwd = place.dir;
-  expect(await text("run", { command: "pwd; exit 3", cwd, until: null })).toBe(`${cwd}\n[exit 3]`);
+  expect(await text("run", { command: "pwd; exit 3", cwd, until: null, in: "" })).toBe(`${cwd}\n[exit 3]`);
   const name = /send (run-\d+)/.exec(await text("run", { command: 'read -p "Name? " x; echo "hi $x"', cwd }))[1];
   expect(await text("send", { name, text: "Ada" })).toBe("hi Ada\n[exit 0]");
   await text("open", { name: "sh", cwd });

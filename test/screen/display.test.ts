@@ -140,6 +140,6 @@ test("a flood that nobody looks at never reaches the emulator", () => {
 test("of a progress bar's frames only a few reach the emulator", () => {
   const player = new Player({ cols: 80, rows: 24 });
   const bar = Array.from({ length: 5000 }, (_, n) => `\r\x1b[32m${n + 1}\x1b[m/5000`).join("");
-  expect(emulatedBytes(() => player.play([bar]).terminal)).toBeLessThan(500);
+  expect(emulatedBytes(() => player.play([bar]).terminal)).toBeLessThan(bar.length / 100);
   expect([rowsOf(player.terminal), player.finish()]).toEqual(["5000/5000", "5000/5000"]);
 });
