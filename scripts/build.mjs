@@ -37,6 +37,7 @@ const results = await Promise.all([
     ...common,
     define,
     format: "esm",
+    keepNames: true,
     entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts", hub: "src/hub/main.ts" },
   }),
   // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
