@@ -16,6 +16,11 @@ export function fold(lines: string[]): string {
   return parts.join("\n");
 }
 
+/** Puts a count for a long rule or bar of line-drawing characters, each of which can cost several tokens. */
+export function shortenRules(text: string): string {
+  return text.replace(/([\u23af\u2500-\u259f])\1{15,}/g, (run, character) => `${character}[×${run.length}]`);
+}
+
 /** The screens as one connection last saw them, by the path of their terminal's log. */
 export class SeenScreens {
   private readonly screens = new Map<string, string[]>();
@@ -34,8 +39,34 @@ export class SeenScreens {
 export function screenOrChanges(rows: string[], before: string[] | undefined): { text: string; fact?: string } {
   const whole = fold(rows);
   if (!before) return { text: whole };
-  const all = Array.from({ length: Math.max(rows.length, before.length) }, (_, row) => rows[row] ?? "");
-  const text = all.flatMap((line, row) => (line === (before[row] ?? "") ? [] : `${row + 1}|${line}`)).join("\n");
+  const changes = Array.from({ length: Math.max(rows.length, before.length) }, (_, row) =>
+    (rows[row] ?? "") === (before[row] ?? "") ? "" : `${row + 1}|${rows[row] ?? ""}`,
+  );
+  const move = bestMove(rows, before, changes);
+  if (move) changes.fill("", move.start, move.end)[move.start] = move.note;
+  const text = changes.filter(Boolean).join("\n");
   const fact = text === "" ? "screen unchanged" : "changed rows only";
   return text.length + fact.length < whole.length ? { text, fact } : { text: whole };
+}
+
+interface Move {
+  start: number;
+  end: number;
+  note: string;
+}
+
+/** The block of scrolled rows for which a note saves the most of `changes`, if any saves something. */
+function bestMove(rows: string[], before: string[], changes: string[]): Move | undefined {
+  let best: Move | undefined;
+  let mostSaved = 0;
+  for (let shift = 1 - before.length; shift < rows.length; shift++) {
+    for (let start = 0, end = 0; start < rows.length; start = ++end) {
+      let replaced = 0;
+      while (end < rows.length && rows[end] === before[end - shift]) replaced += changes[end++]?.length ?? 0;
+      if (replaced <= mostSaved) continue;
+      const note = `[rows ${start + 1}-${end} are the last screen's rows ${start - shift + 1}-${end - shift}]`;
+      if (replaced - note.length > mostSaved) [best, mostSaved] = [{ start, end, note }, replaced - note.length];
+    }
+  }
+  return best;
 }

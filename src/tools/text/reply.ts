@@ -1,7 +1,7 @@
 // A reply as text: the output, then one line with the cue and the next step.
 import type { ProcessName, Reply } from "../../protocol/types.js";
 import type { Context, Phrasing, Result } from "../verb.js";
-import { fold, type SeenScreens, screenOrChanges } from "./changes.js";
+import { fold, type SeenScreens, screenOrChanges, shortenRules } from "./changes.js";
 import { count, duration, lines, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
 
@@ -15,7 +15,11 @@ export interface ReplyStyle {
 
 export function replyResult(reply: Reply, { phrase, seen }: Context, { ran, remark }: ReplyStyle = {}): Result {
   const { screen, facts } = describeReply(reply, phrase, seen);
-  const text = lines(fold(beyondScreen(reply)), screen, `[${[...facts, ...(remark ? [remark] : [])].join("; ")}]`);
+  const text = lines(
+    shortenRules(fold(beyondScreen(reply))),
+    screen,
+    `[${[...facts, ...(remark ? [remark] : [])].join("; ")}]`,
+  );
   return { data: reply, text, status: statusOf(reply, ran) };
 }
 
