@@ -2,6 +2,7 @@
 import { attachEcho } from "./attach-echo.mjs";
 import { earlyCues } from "./early-cues.mjs";
 import { runSuite } from "./harness/suite.mjs";
+import { tokens } from "./jobs/tokens.mjs";
 import { OUTPUTS } from "./outputs.mjs";
 import { replTurn } from "./repl-turn.mjs";
 import { throughput } from "./throughput.mjs";
@@ -11,6 +12,7 @@ const jobs = {
   "repl-turn": replTurn,
   "attach-echo": attachEcho,
   ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
+  tokens,
 };
 
 const { wrong } = await runSuite({

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { connect } from "termcue";
 
-const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
+export const BIN = fileURLToPath(new URL("../../dist/bin.cjs", import.meta.url));
 /** A signal often comes twice, forwarded and through the process group, and the second must not hit the clean-up. */
 const SECOND_SIGNAL_MS = 200;
 
