@@ -14,7 +14,7 @@ test("the README's program gives the replies that its comments promise", async (
     "const check = (reply, promised) => (assert.deepEqual({ ...reply, ...promised }, reply), console.log(reply.cue), reply);";
   const code = `import assert from "node:assert/strict"; ${check} process.chdir(${JSON.stringify(place.dir)}); ${program}`;
   const result = await execute(process.execPath, ["--input-type=module", "-e", code], { cwd: ROOT });
-  expect(result).toEqual({ status: 0, stdout: "input\nexit\ninput\ndone\nlistening\n", stderr: "" });
+  expect(result).toEqual({ status: 0, stdout: "input\nexit\ninput\ninput\ndone\nlistening\n", stderr: "" });
 });
 
 test.for(["README.md", "docs/cli.md", "docs/people.md"])(

@@ -21,7 +21,7 @@ export function frameOf(
   const top = Math.max(0, buffer.cursorY + 1 - height);
   const cell = buffer.getNullCell();
   const rows = Array.from({ length: height }, (_, row) =>
-    styledRow(buffer.getLine(top + row) as IBufferLine, cell, cols),
+    paintedRow(buffer.getLine(top + row) as IBufferLine, cell, cols),
   );
 
   const col = Math.min(buffer.cursorX, terminal.cols - 1);
@@ -29,6 +29,25 @@ export function frameOf(
   const shape = SHAPES.includes(cursorStyle) ? 2 * SHAPES.indexOf(cursorStyle) + (cursorBlink ? 1 : 2) : 0;
   const shows = !core.coreService.isCursorHidden && col < cols;
   return { rows, cursor: shows ? { row: buffer.cursorY - top, col, shape } : undefined, modes: inputModes(emulator) };
+}
+
+/** xterm's own storage of a row: three numbers a cell, and apart from them any text with combining marks. */
+interface CoreLine {
+  _data: Uint32Array;
+  _combined: object;
+}
+
+const painted = new WeakMap<CoreLine, { cells: Buffer; cols: number; text: string }>();
+
+/** A key changes one row, and painting them all would take longer than the rest of its echo. */
+function paintedRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
+  const core = (line as unknown as { _line: CoreLine })._line;
+  const known = painted.get(core);
+  const cells = new Uint8Array(core._data.buffer, core._data.byteOffset, core._data.byteLength);
+  if (known?.cols === cols && known.cells.equals(cells) && Object.keys(core._combined).length === 0) return known.text;
+  const text = styledRow(line, cell, cols);
+  painted.set(core, { cells: Buffer.from(cells), cols, text });
+  return text;
 }
 
 function styledRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
