@@ -52,7 +52,7 @@ export async function write(
   const sent = ++terminal.sent;
   terminal.typing++;
   const facts = await keeper
-    .ask("write", { id: terminal.id, parts, tag, probe: true })
+    .ask("write", { id: terminal.id, parts, tag, until: "probe" })
     .finally(() => terminal.typing--);
   call.probed = facts && { facts, sent, seq: terminal.progress.seq };
 }

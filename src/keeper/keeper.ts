@@ -59,8 +59,7 @@ export class Keeper {
     },
     ready: () => void this.engine.ready(),
     spawn: ({ note, ...launch }) => ({ pid: this.spawn(launch, note) }),
-    write: ({ id, parts, tag, probe }) =>
-      probe ? this.program(id).turn(parts, tag) : void this.program(id).write(parts, tag),
+    write: ({ id, parts, tag, until }) => this.program(id).turn(parts, tag, until),
     answer: ({ id, seq, text }) => void this.program(id).answer(seq, text),
     resize: ({ id, size }) => void this.program(id).resize(size),
     probe: ({ id, thorough }) => this.program(id).probe(thorough),

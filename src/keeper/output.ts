@@ -64,6 +64,10 @@ export class Output {
     this.socket.resume();
   }
 
+  get hasUnsent(): boolean {
+    return this.batchBytes > 0;
+  }
+
   get open(): boolean {
     return !this.socket.destroyed;
   }

@@ -78,7 +78,7 @@ export class Program {
     if (!this.journal.full) this.output.resume();
   }
 
-  write(parts: InputPart[], tag: unknown): void {
+  private write(parts: InputPart[], tag: unknown): void {
     const input = this.requireInput();
     const { echo, canonical } = input.accept(parts);
     this.output.drain(TERMINAL_BYTES);
@@ -90,19 +90,24 @@ export class Program {
     input.flush();
   }
 
-  /** Writes, and probes once the program is asleep again or has had its moment. The engine hears of it all at once. */
-  async turn(parts: InputPart[], tag: unknown): Promise<Facts> {
+  /** Writes, and gives the program a moment to echo, or to answer and fall asleep. The engine hears of it all at once. */
+  async turn(parts: InputPart[], tag: unknown, until: "echo" | "probe"): Promise<Facts | undefined> {
     const deadline = performance.now() + TURN_MS;
     this.journal.gather();
     this.output.gathering++;
     try {
       this.write(parts, tag);
-      for (;;) {
+      while (until === "echo" && !this.output.collect() && performance.now() < deadline) {
+        await nextTurn();
+        if (this.output.hasUnsent) break;
+      }
+      while (until === "probe") {
         await nextTurn();
         const late = performance.now() > deadline;
         const facts = late || this.state !== "running" || !this.input?.pending ? this.facts(!late) : undefined;
         if (facts && (late || !facts.runnable)) return facts;
       }
+      return undefined;
     } finally {
       this.output.gathering--;
       this.output.flush();

@@ -96,8 +96,8 @@ export interface KeeperMethods {
   attach: [object, KeeperStatus];
   ready: [object, undefined];
   spawn: [Launch & { note: unknown }, { pid: number }];
-  /** With `probe`, it gives a quick program a moment to answer, and then probes: a whole turn in one request. */
-  write: [{ id: string; parts: InputPart[]; tag: unknown; probe?: boolean }, Facts | undefined];
+  /** It gives a quick program a moment to echo, or to answer and be probed: a whole turn in one request. */
+  write: [{ id: string; parts: InputPart[]; tag: unknown; until: "echo" | "probe" }, Facts | undefined];
   /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
   answer: [{ id: string; seq: number; text: string }, undefined];
   resize: [{ id: string; size: Size }, undefined];

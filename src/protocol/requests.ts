@@ -173,7 +173,8 @@ export interface Results {
   kill: Killed;
   handOver: { name: string; space: string; watched: boolean };
   overview: Overview;
-  watch: Frame;
+  /** A null row is as in the frame that `after` named. */
+  watch: Omit<Frame, "rows"> & { rows: (string | null)[] };
   keys: null;
   control: null;
   signal: null;

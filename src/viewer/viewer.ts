@@ -43,8 +43,16 @@ export class Viewer {
 
   /** A terminal's picture now, and after each change, until the signal aborts. Throws once the terminal is removed. */
   async *frames(terminal: TerminalRef, { size, logChars, intervalMs, signal }: WatchOptions): AsyncGenerator<Frame> {
-    const next = (after?: string): Promise<Frame> =>
-      this.client.call("watch", { terminal, after, ...size, logChars }, { signal, timeoutMs: POLL_MS });
+    let rows: string[] = [];
+    const next = async (after?: string): Promise<Frame> => {
+      const frame = await this.client.call(
+        "watch",
+        { terminal, after, ...size, logChars },
+        { signal, timeoutMs: POLL_MS },
+      );
+      rows = frame.rows.map((row, index) => row ?? rows[index] ?? "");
+      return { ...frame, rows };
+    };
     for await (const frame of changes(signal, next)) {
       yield frame;
       const typing = performance.now() - this.typedAt < KEY_MS;

@@ -1,7 +1,7 @@
 // Watching terminals, and passing their control between agents and people.
 import { TermcueError } from "../../protocol/errors.js";
 import { LIMITS } from "../../protocol/limits.js";
-import type { Overview } from "../../protocol/viewing.js";
+import type { Frame, Overview } from "../../protocol/viewing.js";
 import { frameOf } from "../../screen/frame.js";
 import { fingerprint } from "../../store/folders.js";
 import { requireRunning } from "../input.js";
@@ -44,19 +44,25 @@ export const overview: Operation<"overview"> = async ({ after }, { call, registr
   return changed ?? current();
 };
 
+const lastFrames = new WeakMap<Terminal, Pick<Frame, "stamp" | "rows">>();
+
 /** A viewer asks for each frame when it is ready for it, so a slow or stopped one holds up nothing and misses nothing. */
 export const watch: Operation<"watch"> = async ({ terminal, after, cols, rows, logChars }, { call, audience }) => {
   const { progress, display, log } = terminal;
   audience.join(call.caller, terminal);
-  const stamp = (): string => `${progress.revision} ${terminal.control?.key} ${terminal.control?.asked}`;
+  const stamp = (): string =>
+    `${process.pid} ${cols} ${rows} ${progress.revision} ${terminal.control?.key} ${terminal.control?.asked}`;
   const wait = new Wait(terminal, call);
   await wait.until(() => (stamp() !== after && !wait.midFrame) || undefined);
   const text = logChars && newest(log, 0, terminal.end.offset, [], Math.min(logChars, LIMITS.readBytes)).text;
   const picture = frameOf(display.screen.current(), cols, rows);
+  const last = lastFrames.get(terminal);
+  lastFrames.set(terminal, { stamp: stamp(), rows: picture.rows });
   return {
     stamp: stamp(),
     terminal: summaryOf(terminal),
     ...picture,
+    rows: picture.rows.map((row, index) => (last?.stamp === after && last?.rows[index] === row ? null : row)),
     fullScreen: display.alternate,
     text: text || undefined,
   };
@@ -69,7 +75,7 @@ export const keys: Operation<"keys"> = async ({ terminal, bytes }, context) => {
   take(terminal, context);
   const tag: InputTag = { key: call.key, asked: false, byPerson: true };
   terminal.sent++;
-  await keeper.ask("write", { id: terminal.id, parts: [{ text: bytes, binary: true }], tag });
+  await keeper.ask("write", { id: terminal.id, parts: [{ text: bytes, binary: true }], tag, until: "echo" });
   return null;
 };
 
