@@ -2,6 +2,7 @@
 import { attachEcho } from "./attach-echo.mjs";
 import { earlyCues } from "./early-cues.mjs";
 import { runSuite } from "./harness/suite.mjs";
+import { idleHub } from "./idle-hub.mjs";
 import { tokens } from "./jobs/tokens.mjs";
 import { OUTPUTS } from "./outputs.mjs";
 import { replTurn } from "./repl-turn.mjs";
@@ -10,6 +11,7 @@ import { throughput } from "./throughput.mjs";
 const jobs = {
   "early-cues": earlyCues,
   "repl-turn": replTurn,
+  "idle-hub": idleHub,
   "attach-echo": attachEcho,
   ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
   tokens,

@@ -23,7 +23,6 @@ export class Hub {
   private readonly list: ListView;
   private view: View;
   private wanted: TerminalRef | undefined;
-  private all: Summary[] = [];
   private readonly stop = new AbortController();
   private readonly ticker: NodeJS.Timeout;
 
@@ -71,13 +70,15 @@ export class Hub {
   /** Nothing drawn is kept, but the host's filter may now answer differently. */
   invalidate(): void {
     const { filter, personalShells } = this.options;
-    this.list.roster.update(this.all.filter((each) => (personalShells || !each.personal) && (filter?.(each) ?? true)));
+    this.list.roster.update(
+      this.stage.terminals.filter((each) => (personalShells || !each.personal) && (filter?.(each) ?? true)),
+    );
   }
 
   /** Shows this terminal, in a hub that is already open. Like closing the hub, it hands nothing back. */
   open(terminal: TerminalRef): void {
     this.wanted = terminal;
-    if (this.list.loaded) this.update(this.all);
+    if (this.list.loaded) this.update(this.stage.terminals);
   }
 
   /** Await the result before closing the viewer, so that a last hand-back or `x` is not lost. */
@@ -91,7 +92,7 @@ export class Hub {
 
   private update(terminals: Summary[]): void {
     const { wanted, list } = this;
-    this.all = terminals;
+    this.stage.terminals = terminals;
     this.wanted = undefined;
     list.loaded = true;
     this.invalidate();
@@ -108,7 +109,10 @@ export class Hub {
   private show(terminal?: Summary): void {
     if (this.stop.signal.aborted) return;
     this.view.hide();
-    if (terminal) this.list.roster.select(terminal);
+    if (terminal) {
+      this.list.roster.select(terminal);
+      this.stage.notice = undefined;
+    }
     this.view = terminal ? new (terminal.pipe ? PipeView : PtyView)(this.stage, terminal) : this.list;
     this.options.requestRender();
   }

@@ -1,18 +1,15 @@
-import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { bar, coloured, footer, type Hint, messageRows, muted, type Piece, strong } from "./bars.js";
-import { Feed } from "./feed.js";
 import { keyName } from "./keys.js";
-import { controlLabel, placeOf } from "./labels.js";
+import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
+import { Preview } from "./preview.js";
 import { Roster } from "./roster.js";
 import { Table } from "./table.js";
-import { cut, fit, logRows, safe, toHeight } from "./text.js";
+import { toHeight } from "./text.js";
 import type { Picture, Stage, View } from "./view.js";
 
-/** A preview is for a glance, and must not cost what the program's own redraws do. */
-const PREVIEW_MS = 200;
 /** With fewer rows than this for both, the list gets them all. */
 const PREVIEW_NEEDS = 9;
 /** The title, the heads of the columns and the keys. */
@@ -22,18 +19,19 @@ const CHROME = 3;
 export class ListView implements View {
   readonly roster = new Roster();
   loaded = false;
-  private readonly preview: Feed;
+  private readonly preview: Preview;
   private top = 0;
   private page = 1;
-  private lastKey: string | undefined;
+  private readonly motions = new Motions();
   /** The terminal that each row of the last picture belongs to. */
   private drawn: (Summary | undefined)[] = [];
 
   constructor(private readonly stage: Stage) {
-    this.preview = new Feed(stage);
+    this.preview = new Preview(stage);
   }
 
   draw({ cols, rows }: Size): Picture {
+    this.roster.settle();
     const { selected } = this.roster;
     const body = selected ? this.body(selected, cols, Math.max(1, rows - CHROME)) : this.empty(cols, rows - 2);
     const hints: Hint[] = [];
@@ -48,15 +46,8 @@ export class ListView implements View {
     const { roster, stage, page } = this;
     const key = keyName(data);
     if (!key) return;
-    const pressed = key === "g" && this.lastKey === "g" ? "home" : key;
-    this.lastKey = pressed;
-    const half = Math.ceil(page / 2);
-    const all = roster.terminals.length;
-    const moves: Record<string, number> = {
-      ...{ j: 1, down: 1, "ctrl+d": half, pageDown: page, end: all, G: all },
-      ...{ k: -1, up: -1, "ctrl+u": -half, pageUp: -page, home: -all },
-    };
-    if (moves[pressed]) roster.move(moves[pressed]);
+    const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
+    if (rows) roster.move(rows);
     else if (["q", "escape", "alt+s", "ctrl+c"].includes(key)) stage.host.onClose();
     else if (key === "n" && stage.host.personalShells) this.openShell();
     else if (roster.selected && key === "enter") stage.show(roster.selected);
@@ -111,7 +102,7 @@ export class ListView implements View {
     const table = new Table(host, terminals, width);
     const messages = terminals.map((each) => messageRows(host.theme, each, 4, width, 2));
     const rowsOf = (from: number, to: number): number => to - from + messages.slice(from, to).flat().length;
-    const room = height < PREVIEW_NEEDS ? height : Math.min(rowsOf(0, terminals.length), Math.ceil(height / 2));
+    const room = height < PREVIEW_NEEDS ? height : Math.min(rowsOf(0, terminals.length), Math.floor(height / 2));
     this.page = room;
     this.top = Math.min(this.top, index);
     while (this.top < index && rowsOf(this.top, index + 1) > room) this.top++;
@@ -130,29 +121,8 @@ export class ListView implements View {
         room,
       ),
     ];
-    if (room < height) return [...list, ...this.previewRows(selected, width, height - room - 1)];
+    if (room < height) return [...list, "", ...this.preview.draw(selected, width, height - room - 1)];
     this.preview.stop();
     return list;
-  }
-
-  private previewRows(terminal: Summary, width: number, height: number): string[] {
-    const { theme } = this.stage.host;
-    const size = { cols: Math.max(2, width - 3), rows: height };
-    const logChars = terminal.pipe ? 2 * size.cols * size.rows : undefined;
-    this.preview.follow(terminal, { size, logChars, intervalMs: PREVIEW_MS });
-    const { frame } = this.preview;
-    const rows = terminal.pipe ? logRows(frame?.text ?? "", size.cols, height) : (frame?.rows ?? []);
-    const content = frame && rows.every((row) => row === "") ? [theme.fg("muted", "No output")] : rows;
-
-    const control = controlLabel(terminal);
-    const name = cut(safe(terminal.name), width - control.text.length - 10);
-    const place = cut(`  ${placeOf(terminal)}`, width - control.text.length - visibleWidth(name) - 9);
-    const line = (length: number): string => theme.fg("borderMuted", "─".repeat(Math.max(1, length)));
-    const rule = [line(1), theme.bold(name) + theme.fg("muted", place)];
-    rule.push(
-      line(width - visibleWidth(name + place) - control.text.length - 6),
-      theme.fg(control.colour, control.text),
-    );
-    return [`${rule.join(" ")} ${line(1)}`, ...content.map((row) => `  ${fit(row, size.cols, "")}`)];
   }
 }

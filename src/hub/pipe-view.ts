@@ -4,6 +4,7 @@ import { footer, type Hint, title } from "./bars.js";
 import { Feed } from "./feed.js";
 import { keyName } from "./keys.js";
 import { controlLabel } from "./labels.js";
+import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
 import { logRows, paragraph, toHeight } from "./text.js";
 import type { Picture, Stage, View } from "./view.js";
@@ -20,7 +21,7 @@ export class PipeView implements View {
   private size: Size = { cols: 80, rows: 1 };
   /** While scrolled back, the text stands still, however much more arrives. */
   private paused: { text: string; cols: number; rows: string[]; top: number } | undefined;
-  private lastKey: string | undefined;
+  private readonly motions = new Motions();
 
   constructor(
     private readonly stage: Stage,
@@ -31,7 +32,7 @@ export class PipeView implements View {
   }
 
   private get terminal(): Summary {
-    return this.feed.frame?.terminal ?? this.opened;
+    return this.stage.refreshed(this.feed.frame?.terminal ?? this.opened);
   }
 
   draw({ cols, rows }: Size): Picture {
@@ -60,14 +61,8 @@ export class PipeView implements View {
   input(data: string): void {
     const key = keyName(data);
     if (!key) return;
-    const pressed = key === "g" && this.lastKey === "g" ? "home" : key;
-    this.lastKey = pressed;
-    const [page, all] = [this.size.rows, Number.MAX_SAFE_INTEGER];
-    const moves: Record<string, number> = {
-      ...{ j: 1, down: 1, "ctrl+d": page, pageDown: page, end: all, G: all },
-      ...{ k: -1, up: -1, "ctrl+u": -page, pageUp: -page, home: -all },
-    };
-    if (moves[pressed]) this.scroll(moves[pressed]);
+    const rows = this.motions.rowsFor(key, this.size.rows, this.size.rows);
+    if (rows) this.scroll(rows);
     else if (["ctrl+]", "escape", "q", "h", "left"].includes(key)) this.stage.show();
     else if (key === "i") this.stage.signal(this.terminal, "interrupt");
     else if (key === "x") this.stage.signal(this.terminal, "terminate");

@@ -27,7 +27,7 @@ export class PtyView implements View {
   }
 
   private get terminal(): Summary {
-    return this.feed.frame?.terminal ?? this.opened;
+    return this.stage.refreshed(this.feed.frame?.terminal ?? this.opened);
   }
 
   draw({ cols, rows }: Size): Picture {

@@ -1,28 +1,41 @@
 import { STATES, type Summary } from "../protocol/viewing.js";
 import { asEnded } from "./feed.js";
 
-const byNeed = (a: Summary, b: Summary): number =>
-  STATES.indexOf(a.state) - STATES.indexOf(b.state) || b.createdAt - a.createdAt;
+/** A program such as top seems busy for a moment at each redraw. Its row must not jump about for that. */
+const SETTLE_MS = 2000;
 
 /** The listed terminals in order, and the selected one. Only the person moves the selection to another terminal. */
 export class Roster {
   terminals: Summary[] = [];
   selected: Summary | undefined;
-  private listed: Summary[] = [];
+  private listed = new Map<string, Summary>();
+  /** When each terminal that wanted input began to run again. */
+  private readonly resumed = new Map<string, number>();
 
   get index(): number {
     return this.selected ? this.terminals.indexOf(this.selected) : 0;
   }
 
-  update(listed: Summary[]): void {
-    this.listed = listed;
+  update(terminals: Summary[]): void {
+    for (const { paneId, state } of terminals) {
+      if (state !== "running") this.resumed.delete(paneId);
+      else if (this.listed.get(paneId)?.state === "input") this.resumed.set(paneId, performance.now());
+    }
+    this.listed = new Map(terminals.map((each) => [each.paneId, each]));
     const { selected } = this;
     // A removed terminal keeps its row while it is selected, so that a key meant for it cannot hit its neighbour.
-    this.arrange(selected && (this.current(selected) ?? asEnded(selected)));
+    this.arrange(selected && (this.listed.get(selected.paneId) ?? asEnded(selected)));
+  }
+
+  /** Moves down those that have now run for long enough. */
+  settle(): void {
+    const settled = [...this.resumed].filter(([, since]) => performance.now() - since > SETTLE_MS);
+    for (const [id] of settled) this.resumed.delete(id);
+    if (settled.length > 0) this.arrange(this.selected);
   }
 
   select(terminal: Summary): void {
-    this.arrange(this.current(terminal) ?? terminal);
+    this.arrange(this.listed.get(terminal.paneId) ?? terminal);
   }
 
   move(by: number): void {
@@ -30,12 +43,10 @@ export class Roster {
     if (next) this.select(next);
   }
 
-  private current({ paneId }: Summary): Summary | undefined {
-    return this.listed.find((each) => each.paneId === paneId);
-  }
-
   private arrange(selected: Summary | undefined): void {
-    this.terminals = [...new Set(selected ? [...this.listed, selected] : this.listed)].sort(byNeed);
+    const rank = ({ paneId, state }: Summary): number => STATES.indexOf(this.resumed.has(paneId) ? "input" : state);
+    const all = new Set([...this.listed.values(), ...(selected ? [selected] : [])]);
+    this.terminals = [...all].sort((a, b) => rank(a) - rank(b) || b.createdAt - a.createdAt);
     this.selected = selected ?? this.terminals[0];
   }
 }

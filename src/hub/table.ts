@@ -17,14 +17,18 @@ const [MARGIN, GAP] = [2, 2];
 /** Columns give way, in this order, to leave the command this much. */
 const GIVE_WAY = ["SPACE", "OWNER", "AGE", "PORTS"];
 const MIN_COMMAND = 14;
+/** On a wide screen the command gets no more than this, or what it needs, so that the eye can follow a row. */
+const ROOMY_COMMAND = 60;
 
 export class Table {
   private readonly columns: Column[];
+  /** The blanks that end a row. */
+  private readonly rest: string;
 
   constructor(
     private readonly host: HubOptions,
     terminals: Summary[],
-    readonly width: number,
+    width: number,
   ) {
     const { theme } = host;
     const plain = (text: string): string => text;
@@ -37,7 +41,10 @@ export class Table {
     const spaces = new Set(terminals.flatMap((each) => (each.personal ? [] : [each.space])));
     const spaceOf = (each: Summary): string =>
       spaces.size > 1 && !each.personal ? safe(basename(each.space) || "/") : "";
-    const command: Column = { head: "COMMAND", width: 0, text: (each) => safe(each.command), style: plain };
+    const commandOf = (each: Summary): string => safe(each.command);
+    const command = column("COMMAND", width, commandOf, plain);
+    const wanted = Math.max(command.width, ROOMY_COMMAND);
+    command.width = 0;
     let columns = [
       column(
         "STATE",
@@ -59,7 +66,8 @@ export class Table {
     ].filter((each) => each === command || each.width > 0);
     const room = (): number => columns.reduce((left, each) => left - each.width - GAP, width - MARGIN + GAP - 1);
     for (const head of GIVE_WAY) if (room() < MIN_COMMAND) columns = columns.filter((each) => each.head !== head);
-    command.width = Math.max(0, room());
+    command.width = Math.max(0, Math.min(room(), wanted));
+    this.rest = " ".repeat(Math.max(0, room()) + 1);
     this.columns = columns;
   }
 
@@ -71,7 +79,7 @@ export class Table {
   row(terminal: Summary, selected: boolean): string {
     const { theme } = this.host;
     const cells = this.columns.map(({ text, width, style }) => style(padded(text(terminal), width), terminal));
-    const row = ` ${cells.join(" ".repeat(GAP))} `;
+    const row = ` ${cells.join(" ".repeat(GAP))}${this.rest}`;
     return selected ? theme.bg("selectedBg", theme.fg("accent", "▌") + row) : ` ${row}`;
   }
 }

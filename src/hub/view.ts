@@ -21,6 +21,8 @@ const NOTICE_MS = 4000;
 
 /** What the views share: the host, the moves between them, and the line that says how an action went. */
 export class Stage {
+  /** The newest overview, before the host's filter. */
+  terminals: Summary[] = [];
   notice: { text: string; failed: boolean } | undefined;
   /** Settles when all that the person asked for has been done. */
   finished: Promise<unknown> = Promise.resolve();
@@ -31,6 +33,14 @@ export class Stage {
     /** Shows a terminal, or the list. */
     readonly show: (terminal?: Summary) => void,
   ) {}
+
+  /** A frame is first to know of control and of the end, but no frame comes for a new port or a new question. */
+  refreshed(terminal: Summary): Summary {
+    const listed = this.terminals.find(({ paneId }) => paneId === terminal.paneId);
+    if (!listed || terminal.state === "exited") return terminal;
+    const known = [terminal, listed].some(({ state }) => ["asked", "person", "exited"].includes(state));
+    return { ...terminal, ports: listed.ports, state: known ? terminal.state : listed.state };
+  }
 
   tell(text: string, failed = false): void {
     this.notice = { text, failed };

@@ -1,0 +1,52 @@
+import { visibleWidth } from "@earendil-works/pi-tui";
+import type { Frame, Summary } from "../protocol/viewing.js";
+import { MAX_VIEW } from "../viewer/viewer.js";
+import { Feed } from "./feed.js";
+import { controlLabel, placeOf } from "./labels.js";
+import { cut, fit, logRows, safe } from "./text.js";
+import type { Stage } from "./view.js";
+
+/** A preview is for a glance, and must not cost what the program's own redraws do. */
+const INTERVAL_MS = 200;
+
+/** The live picture of the selected terminal, under a rule that names it. It resizes nothing. */
+export class Preview {
+  private readonly feed: Feed;
+
+  constructor(private readonly stage: Stage) {
+    this.feed = new Feed(stage);
+  }
+
+  draw(terminal: Summary, width: number, height: number): string[] {
+    const [cols, rows] = [Math.max(2, Math.min(width - 3, MAX_VIEW.cols)), height - 1];
+    const logChars = terminal.pipe ? 2 * cols * rows : undefined;
+    this.feed.follow(terminal, { size: { cols, rows: MAX_VIEW.rows }, logChars, intervalMs: INTERVAL_MS });
+    const { frame } = this.feed;
+    const shown = frame ? (terminal.pipe ? logRows(frame.text ?? "", cols, rows) : crop(frame, rows)) : [];
+    const content = frame && !shown.some(Boolean) ? [this.stage.host.theme.fg("muted", "No output")] : shown;
+    return [this.rule(terminal, width), ...content.map((row) => `  ${fit(row, cols, "")}`)];
+  }
+
+  stop(): void {
+    this.feed.stop();
+  }
+
+  private rule(terminal: Summary, width: number): string {
+    const { theme } = this.stage.host;
+    const control = controlLabel(terminal);
+    // Less the lines at both ends and in the middle, and the blanks around them.
+    const room = width - control.text.length - 7;
+    const name = cut(safe(terminal.name), room);
+    const place = room - visibleWidth(name) > 8 ? cut(`  ${placeOf(terminal)}`, room - visibleWidth(name)) : "";
+    const line = (length: number): string => theme.fg("borderMuted", "─".repeat(Math.max(1, length)));
+    const left = `${line(1)} ${theme.bold(name)}${theme.fg("muted", place)}`;
+    return `${left} ${line(room + 1 - visibleWidth(name + place))} ${theme.fg(control.colour, control.text)} ${line(1)}`;
+  }
+}
+
+/** The newest rows; of a full-screen program, the top ones, unless its cursor is below them. */
+function crop({ rows, cursor, fullScreen }: Frame, height: number): string[] {
+  const last = Math.max(cursor?.row ?? 0, fullScreen ? 0 : rows.findLastIndex(Boolean));
+  const top = Math.max(0, last + 1 - height);
+  return rows.slice(top, top + height);
+}

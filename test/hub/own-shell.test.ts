@@ -1,0 +1,60 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { test } from "../support/mcp.js";
+import { hubIn } from "./driver.js";
+
+const TOKEN = "ghp_0123456789abcdefghijklmnop";
+
+async function ownShell(place) {
+  writeFileSync(join(place.home, ".bashrc"), "PS1='mine> '\n");
+  const hub = await hubIn(place, { env: { SHELL: "/bin/bash", API_TOKEN: TOKEN } });
+  await hub.press("n");
+  await hub.shows(/^ shell-1 .* you .*\n(.*\n)*mine>\n+ Your shell: agents cannot reach it +ctrl\+\] back/);
+  return hub;
+}
+
+test("n opens the person's usual shell, unmasked, which stays until they end it", async ({ place }) => {
+  const hub = await ownShell(place);
+  await hub.type("echo $API_TOKEN\r");
+  await hub.shows(`\n${TOKEN}\n`);
+  await hub.press("Ctrl+]", "q");
+  await hub.terminal.waitForExit();
+  const again = await hubIn(place);
+  await again.shows(/▌ ○ at prompt +shell-1 .* you /);
+  await again.press("x");
+  await again.shows("1 ended");
+});
+
+test("no agent's call reaches it, by the library, the command line or MCP", async ({ place, terminals, host }) => {
+  const hub = await ownShell(place);
+  const name = "shell-1";
+  for (const agent of [terminals, await place.connect({ space: "personal", owner: "person" })]) {
+    expect(await agent.list()).toEqual([]);
+    await expect(agent.get(name)).rejects.toMatchObject({
+      code: expect.stringMatching(/terminalNotFound|accessDenied/),
+    });
+    await agent.killOwn();
+    await agent.killAll();
+  }
+
+  expect((await place.json(["ls", "--all"])).map((info) => info.name)).toEqual(["hub"]);
+  const calls = [["read"], ["screen"], ["send", "echo intruder"], ["press", "Ctrl+D"], ["wait"], ["export"], ["kill"]];
+  for (const space of [[], ["--space", "personal"]]) {
+    for (const [verb, ...rest] of calls) {
+      const { error } = await place.json([verb, ...space, name, ...rest]);
+      expect(error?.code, verb).toMatch(/terminalNotFound|accessDenied/);
+    }
+    expect(await place.json(["kill", "--all", ...space])).toEqual([]);
+  }
+
+  const { call, text } = await host();
+  expect(await text("ls", { all: true })).not.toContain(name);
+  for (const [tool, args] of [["read"], ["screen"], ["send", { text: "echo intruder" }], ["kill"]]) {
+    expect(await call(tool, { name, ...args }), tool).toMatchObject({ isError: true });
+  }
+
+  await hub.type("echo $((6*7))\r");
+  await hub.shows(/\n42\nmine>/);
+  await hub.lacks("intruder");
+});
