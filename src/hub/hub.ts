@@ -12,8 +12,8 @@ import { type Picture, Stage, type View } from "./view.js";
 
 export type { HubOptions, HubTheme } from "./host.js";
 
-/** Ages are shown in seconds at first. */
-const TICK_MS = 1000;
+/** Ages are shown in minutes. */
+const TICK_MS = 20_000;
 
 /** The Process Hub, as a pi-tui component. It starts to follow the terminals at once; `dispose` ends that. */
 export class Hub {

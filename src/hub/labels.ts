@@ -43,9 +43,9 @@ export function placeOf({ cwd }: Summary): string {
   return safe(`${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd);
 }
 
+/** Without seconds, which would have an idle hub redraw all the time. */
 export function ageOf({ createdAt }: Summary): string {
-  const seconds = Math.max(0, Date.now() - createdAt) / 1000;
-  const units = Object.entries({ d: 86_400, h: 3600, m: 60 });
-  const [unit, size] = units.find(([, size]) => seconds >= size) ?? ["s", 1];
-  return `${Math.floor(seconds / size)}${unit}`;
+  const minutes = (Date.now() - createdAt) / 60_000;
+  const [unit, size] = Object.entries({ d: 1440, h: 60, m: 1 }).find(([, size]) => minutes >= size) ?? [];
+  return size ? `${Math.floor(minutes / size)}${unit}` : "<1m";
 }

@@ -17,7 +17,7 @@ const CHROME = 3;
 
 /** Every terminal, with a live preview of the selected one. */
 export class ListView implements View {
-  readonly roster = new Roster();
+  readonly roster = new Roster(() => this.stage.host.requestRender());
   loaded = false;
   private readonly preview: Preview;
   private top = 0;
@@ -31,7 +31,6 @@ export class ListView implements View {
   }
 
   draw({ cols, rows }: Size): Picture {
-    this.roster.settle();
     const { selected } = this.roster;
     const body = selected ? this.body(selected, cols, Math.max(1, rows - CHROME)) : this.empty(cols, rows - 2);
     const hints: Hint[] = [];

@@ -9,8 +9,10 @@ export class Roster {
   terminals: Summary[] = [];
   selected: Summary | undefined;
   private listed = new Map<string, Summary>();
-  /** When each terminal that wanted input began to run again. */
-  private readonly resumed = new Map<string, number>();
+  /** Those that wanted input and run again, and keep their place until the timer fires. */
+  private readonly resumed = new Map<string, NodeJS.Timeout>();
+
+  constructor(private readonly onReorder: () => void) {}
 
   get index(): number {
     return this.selected ? this.terminals.indexOf(this.selected) : 0;
@@ -18,20 +20,13 @@ export class Roster {
 
   update(terminals: Summary[]): void {
     for (const { paneId, state } of terminals) {
-      if (state !== "running") this.resumed.delete(paneId);
-      else if (this.listed.get(paneId)?.state === "input") this.resumed.set(paneId, performance.now());
+      if (state !== "running") this.release(paneId);
+      else if (this.listed.get(paneId)?.state === "input") this.hold(paneId);
     }
     this.listed = new Map(terminals.map((each) => [each.paneId, each]));
     const { selected } = this;
     // A removed terminal keeps its row while it is selected, so that a key meant for it cannot hit its neighbour.
     this.arrange(selected && (this.listed.get(selected.paneId) ?? asEnded(selected)));
-  }
-
-  /** Moves down those that have now run for long enough. */
-  settle(): void {
-    const settled = [...this.resumed].filter(([, since]) => performance.now() - since > SETTLE_MS);
-    for (const [id] of settled) this.resumed.delete(id);
-    if (settled.length > 0) this.arrange(this.selected);
   }
 
   select(terminal: Summary): void {
@@ -41,6 +36,20 @@ export class Roster {
   move(by: number): void {
     const next = this.terminals[Math.max(0, Math.min(this.terminals.length - 1, this.index + by))];
     if (next) this.select(next);
+  }
+
+  private hold(id: string): void {
+    const settle = (): void => {
+      this.release(id);
+      this.arrange(this.selected);
+      this.onReorder();
+    };
+    this.resumed.set(id, setTimeout(settle, SETTLE_MS).unref());
+  }
+
+  private release(id: string): void {
+    clearTimeout(this.resumed.get(id));
+    this.resumed.delete(id);
   }
 
   private arrange(selected: Summary | undefined): void {

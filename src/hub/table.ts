@@ -14,6 +14,8 @@ interface Column {
 }
 
 const [MARGIN, GAP] = [2, 2];
+/** That of the longest state, so that the columns stand still when one changes. */
+const STATE_WIDTH = 13;
 /** Columns give way, in this order, to leave the command this much. */
 const GIVE_WAY = ["SPACE", "OWNER", "AGE", "PORTS"];
 const MIN_COMMAND = 14;
@@ -45,13 +47,13 @@ export class Table {
     const command = column("COMMAND", width, commandOf, plain);
     const wanted = Math.max(command.width, ROOMY_COMMAND);
     command.width = 0;
-    let columns = [
-      column(
-        "STATE",
-        13,
-        (each) => stateLabel(each).text,
-        (text, each) => theme.fg(stateLabel(each).colour, text),
-      ),
+    let columns: Column[] = [
+      {
+        head: "STATE",
+        width: STATE_WIDTH,
+        text: (each) => stateLabel(each).text,
+        style: (text, each) => theme.fg(stateLabel(each).colour, text),
+      },
       column(
         "NAME",
         share + 4,
@@ -63,7 +65,8 @@ export class Table {
       column("OWNER", share, (each) => ownerOf(each, host), muted),
       column("SPACE", share, spaceOf, muted),
       { head: "AGE", width: 3, text: (each: Summary) => ageOf(each).padStart(3), style: muted },
-    ].filter((each) => each === command || each.width > 0);
+    ];
+    columns = columns.filter((each) => each === command || each.width > 0);
     const room = (): number => columns.reduce((left, each) => left - each.width - GAP, width - MARGIN + GAP - 1);
     for (const head of GIVE_WAY) if (room() < MIN_COMMAND) columns = columns.filter((each) => each.head !== head);
     command.width = Math.max(0, Math.min(room(), wanted));

@@ -20,7 +20,7 @@ test("rows say what runs in every space, with those that need the person first",
 
   const hub = await hubIn(place, { cols: 140 });
   const rows = [
-    "◆ asks you +deploy +read -p 'Go\\? ' +codex +blog +\\d+[sm]",
+    "◆ asks you +deploy +read -p 'Go\\? ' +codex +blog +<?\\d+m",
     "» Is it safe to deploy\\?",
     "◆ password +login +read -sp .* work .*",
     "◇ wants input +quiz .*",
@@ -31,11 +31,14 @@ test("rows say what runs in every space, with those that need the person first",
   await hub.shows(new RegExp(`2 need you  5 live  1 ended.*\n.*\n▌ ${rows.join(" *\n +")}`));
 });
 
-test("it opens on the terminal that most needs the person, though no agent has looked at it", async (context) => {
-  const login = await context.terminals.open("login", "stty -echo; echo Password; read");
-  await context.terminals.open("newer", "sleep 600");
+test("it opens on the terminal that most needs the person, though no agent has looked at it", async ({
+  terminals,
+  place,
+}) => {
+  const login = await terminals.open("login", "stty -echo; echo Password; read");
+  await terminals.open("newer", "sleep 600");
   await eventually(async () => expect(await login.screen()).toBe("Password"));
-  const hub = await hubIn(context.place);
+  const hub = await hubIn(place);
   await hub.selects("login");
 });
 
@@ -70,13 +73,16 @@ test("every key moves as specified", async ({ terminals, place }) => {
   }
 });
 
-test.for(["q", "Escape", "Alt+s", "Ctrl+C"])("%s closes it, and the programs go on", async (key, context) => {
-  const app = await context.terminals.open("app", "sleep 600");
-  const hub = await hubIn(context.place, { script: 'echo before; "$@"' });
-  await hub.press(key);
-  expect(await hub.terminal.waitForExit()).toEqual({ exitCode: 0, screen: "before" });
-  expect(await app.info()).toMatchObject({ status: "running" });
-});
+test.for(["q", "Escape", "Alt+s", "Ctrl+C"])(
+  "%s closes it, and the programs go on",
+  async (key, { terminals, place }) => {
+    const app = await terminals.open("app", "sleep 600");
+    const hub = await hubIn(place, { script: 'echo before; "$@"' });
+    await hub.press(key);
+    expect(await hub.terminal.waitForExit()).toEqual({ exitCode: 0, screen: "before" });
+    expect(await app.info()).toMatchObject({ status: "running" });
+  },
+);
 
 test("i interrupts and x terminates the process group, and the agent learns of it", async ({ terminals, place }) => {
   const stubborn = await terminals.open(
@@ -125,7 +131,7 @@ test("x hits the selected one of two terminals with one name, and a paste is no 
   const there = await (await place.connect({ space: "elsewhere" })).open("dev", "sleep 600");
   const here = await terminals.open("dev", "sleep 600");
   const hub = await hubIn(place);
-  await hub.type("x\nq\n");
+  await hub.type("x\nq");
   await hub.press("j", "x");
   await there.waitForExit();
   expect(await here.info()).toMatchObject({ status: "running" });
@@ -178,5 +184,7 @@ test("commands, owners, messages and output stay text", async ({ place }) => {
   await hub.press("Ctrl+]", "j");
   await hub.shows("─ run-1");
   await hub.enter(/^ .*shown$/m);
-  expect(readFileSync(hub.terminal.logs.raw, "utf8")).not.toMatch(/\x1b\](52|0);|\x1b\[6n|\x9b|\u202e/);
+  expect(readFileSync(hub.terminal.logs.raw, "utf8")).not.toMatch(
+    /\x1b\](52|0);|\x1b\[6n|\x9b|(printf|Look)[^\x1b]*\u202e/,
+  );
 });

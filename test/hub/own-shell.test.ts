@@ -8,7 +8,7 @@ const TOKEN = "ghp_0123456789abcdefghijklmnop";
 
 async function ownShell(place) {
   writeFileSync(join(place.home, ".bashrc"), "PS1='mine> '\n");
-  const hub = await hubIn(place, { env: { SHELL: "/bin/bash", API_TOKEN: TOKEN } });
+  const hub = await hubIn(place, { mask: false, env: { SHELL: "/bin/bash", API_TOKEN: TOKEN } });
   await hub.press("n");
   await hub.shows(/^ shell-1 .* you .*\n(.*\n)*mine>\n+ Your shell: agents cannot reach it +ctrl\+\] back/);
   return hub;

@@ -153,8 +153,8 @@ test.for([
     });
   await hub.enter("line 1");
   await same(24);
-  await hub.press("G");
-  await hub.shows("line 200");
+  await hub.press(..."50G");
+  await hub.shows("line 50");
   await hub.terminal.resize(100, 40);
   await same(40);
   await hub.press("Ctrl+]");

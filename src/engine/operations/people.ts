@@ -5,7 +5,7 @@ import type { Frame, Overview } from "../../protocol/viewing.js";
 import { frameOf } from "../../screen/frame.js";
 import { fingerprint } from "../../store/folders.js";
 import { requireRunning } from "../input.js";
-import { summaryOf } from "../people/summary.js";
+import { changingOf, summaryOf } from "../people/summary.js";
 import { isSpent } from "../registry.js";
 import type { Context, Operation } from "../services.js";
 import { newest } from "../terminal/excerpt.js";
@@ -13,35 +13,25 @@ import type { Control } from "../terminal/state.js";
 import type { InputTag, Terminal } from "../terminal/terminal.js";
 import { Wait, Waiting } from "../waits/wait.js";
 
-const REFRESH_MS = 250;
-
 /** What a person's terminal sends with no key pressed: changes of focus, and the mouse moving or scrolling. */
 const NO_KEYSTROKE = /^(\x1b\[([IO]|<(3[2-9]|[4-9]\d|\d{3});\d+;\d+[Mm]|<\d+;\d+;\d+m|M[#@-\x7f][\s\S]{2}))+$/;
 
 /** Answers at once without `after`, and otherwise when something has changed or time is up. */
 export const overview: Operation<"overview"> = async ({ after }, { call, registry, audience, monitor }) => {
   audience.join(call.caller, "all");
-  const current = (): Overview => {
-    const shown = registry.all().filter((each) => each.pid > 0 && (!isSpent(each) || each.cursors.state.session));
-    const terminals = shown.map(summaryOf);
-    const changing = terminals.map((each) => [
-      each.paneId,
-      each.state,
-      each.message,
-      each.session,
-      each.ports,
-      each.unreported,
-    ]);
-    return { stamp: fingerprint(JSON.stringify(changing)), terminals };
-  };
+  const shown = (): Terminal[] =>
+    registry.all().filter((each) => each.pid > 0 && (!isSpent(each) || each.cursors.state.session));
+  const stamp = (): string => fingerprint(JSON.stringify(shown().map(changingOf)));
   const wait = new Waiting(registry.watchers, call);
-  const changed = await wait.until(async () => {
-    if (after !== undefined) await monitor.refresh(call);
-    wait.checkIn(REFRESH_MS);
-    const now = current();
-    return now.stamp === after ? undefined : now;
-  });
-  return changed ?? current();
+  // The first answer decides which terminal a hub selects, so it has to know which ones wait for input.
+  if (after === undefined) await monitor.glance(call);
+  else {
+    await wait.until(async () => {
+      wait.checkIn(await monitor.refresh(call));
+      return stamp() !== after || undefined;
+    });
+  }
+  return { stamp: stamp(), terminals: shown().map(summaryOf) } satisfies Overview;
 };
 
 const lastFrames = new WeakMap<Terminal, Pick<Frame, "stamp" | "rows">>();

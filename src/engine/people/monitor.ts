@@ -8,8 +8,10 @@ import { Wait } from "../waits/wait.js";
 
 /** After its output, a terminal is looked at once a guess could hold, and again once a doubtful one could. */
 const LOOKS_MS = [200, 1200];
-/** Besides, one terminal this often, in turn: a program can open a port or start to read without a word. */
-const ROUND_MS = 500;
+/** Besides, one terminal this often: a program can open a port or start to read without a word. */
+const ROUND_MS = 1000;
+/** While some terminal has one of those looks to come. Otherwise the round is all that wakes the engine. */
+const ACTIVE_MS = 250;
 
 interface Looked {
   seq: number;
@@ -28,18 +30,38 @@ export class Monitor {
     private readonly keeper: KeeperLink,
   ) {}
 
-  /** Call it a few times a second while a person is looking. */
-  async refresh(call: Call): Promise<void> {
-    const live = this.registry.all().filter(({ ended, pid }) => !ended && pid > 0);
-    const due = new Set(
-      live.filter((terminal) => terminal.quietMs >= (LOOKS_MS[this.record(terminal).count] ?? Number.NaN)),
-    );
+  /** Call it while a person is looking. Resolves with how soon to call it again. */
+  async refresh(call: Call): Promise<number> {
+    const live = this.live();
+    const due = new Set(live.filter((terminal) => this.isDue(terminal)));
     for (const terminal of due) this.record(terminal).count = LOOKS_MS.filter((ms) => terminal.quietMs >= ms).length;
-    if (live.length > 0 && performance.now() - this.roundAt >= ROUND_MS) {
-      this.roundAt = performance.now();
-      due.add(live.reduce((oldest, each) => (this.record(each).at < this.record(oldest).at ? each : oldest)));
+    const now = performance.now();
+    if (live.length > 0 && now - this.roundAt >= ROUND_MS) {
+      this.roundAt = now;
+      // The longer a terminal has been quiet, the longer it can wait for its turn.
+      const overdue = (terminal: Terminal): number => (now - this.record(terminal).at) / (terminal.quietMs + ROUND_MS);
+      due.add(live.reduce((most, each) => (overdue(each) > overdue(most) ? each : most)));
     }
-    for (const terminal of due) await this.look(terminal, call);
+    for (const terminal of due) {
+      this.record(terminal).at = performance.now();
+      await new SurveyWatch(await this.probe(terminal, call), this.keeper).survey();
+    }
+    return live.some((terminal) => this.record(terminal).count < LOOKS_MS.length) ? ACTIVE_MS : ROUND_MS;
+  }
+
+  /** Learns only the cues, which is quick. */
+  async glance(call: Call): Promise<void> {
+    const unseen = this.live().filter((terminal) => this.record(terminal).count < LOOKS_MS.length);
+    await Promise.all(unseen.map((terminal) => this.probe(terminal, call)));
+  }
+
+  private live(): Terminal[] {
+    return this.registry.all().filter(({ ended, pid }) => !ended && pid > 0);
+  }
+
+  private isDue(terminal: Terminal): boolean {
+    const after = LOOKS_MS[this.record(terminal).count];
+    return after !== undefined && terminal.quietMs >= after;
   }
 
   private record(terminal: Terminal): Looked {
@@ -50,11 +72,10 @@ export class Monitor {
     return fresh;
   }
 
-  private async look(terminal: Terminal, call: Call): Promise<void> {
-    this.record(terminal).at = performance.now();
+  private async probe(terminal: Terminal, call: Call): Promise<Wait> {
     const wait = new Wait(terminal, { ...call, signal: new Cancellation() }, 0);
     const cues = new CueWatch(wait, this.keeper);
     if (!(await cues.check()) && cues.facts?.reading === "no") terminal.sighting = undefined;
-    await new SurveyWatch(wait, this.keeper).survey();
+    return wait;
   }
 }

@@ -3,13 +3,28 @@ import type { Sighting, Terminal } from "../terminal/terminal.js";
 import { isNew } from "../waits/cue-watch.js";
 
 export function summaryOf(terminal: Terminal): Summary {
+  const { about } = terminal;
+  return {
+    ...terminal.info,
+    ...changingOf(terminal),
+    personal: about.personal === true,
+    pipe: about.pipe,
+    exec: about.exec === true,
+  };
+}
+
+/** The part of a summary whose change is news to a person. */
+export function changingOf(
+  terminal: Terminal,
+): Pick<Summary, "paneId" | "state" | "message" | "session" | "ports" | "unreported"> {
   const { about, control, cursors, ended, progress } = terminal;
   const sighting = terminal.sighting?.seq === progress.seq ? terminal.sighting : undefined;
   const news = ended ? !cursors.state.exitReported : !control && sighting && isNew(sighting, cursors.state.question);
   return {
-    ...terminal.info,
-    ...{ state: stateOf(terminal, sighting), message: control?.message, session: cursors.state.session },
-    ...{ personal: about.personal === true, pipe: about.pipe, exec: about.exec === true },
+    paneId: about.id,
+    state: stateOf(terminal, sighting),
+    message: control?.message,
+    session: cursors.state.session,
     ports: ended ? [] : [...terminal.ports.keys()],
     unreported: news === true && terminal.awaiting === 0 && !about.personal,
   };
