@@ -42,7 +42,7 @@ export class Journal {
   }
 
   add(happened: ProgramEvent, body: Buffer = NO_BODY): void {
-    const event = { ...happened, id: this.id, seq: ++this.seq, at: Date.now() };
+    const event = Object.assign(happened, { id: this.id, seq: ++this.seq, at: Date.now() });
     this.events.push({ event, body: this.blocks.keep(body) });
     this.retainedBytes += body.length + EVENT_BYTES;
     if (this.gathering === 0) this.send();

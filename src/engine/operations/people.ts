@@ -1,4 +1,5 @@
 // Watching terminals, and passing their control between agents and people.
+import { setImmediate } from "node:timers/promises";
 import { TermcueError } from "../../protocol/errors.js";
 import { LIMITS } from "../../protocol/limits.js";
 import type { Frame, Overview } from "../../protocol/viewing.js";
@@ -66,6 +67,8 @@ export const keys: Operation<"keys"> = async ({ terminal, bytes }, context) => {
   const tag: InputTag = { key: call.key, asked: false, byPerson: true };
   terminal.sent++;
   await keeper.ask("write", { id: terminal.id, parts: [{ text: bytes, binary: true }], tag, until: "echo" });
+  // The frame with the echo goes first.
+  await setImmediate();
   return null;
 };
 

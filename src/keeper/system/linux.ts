@@ -82,7 +82,8 @@ function activityOf(members: Stat[], device: string): Activity {
       else if (sleep === "unknown" && !statOf(thread)) activity.runnable = true;
       else if (sleep === "unknown") note("unknown");
       else if (!sleep.inputs.some(isTerminal)) activity.polling ||= sleep.polls;
-      else if (thread !== stat.pid || sleep.others || !sleep.inputs.every(isTerminal)) note("shared");
+      else if (thread !== stat.pid || sleep.others || (sleep.inputs.length > 1 && !sleep.inputs.every(isTerminal)))
+        note("shared");
       else if (stat.state === "S") {
         note("alone");
         activity.timeoutMs = sleep.timeoutMs;

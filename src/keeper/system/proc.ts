@@ -11,22 +11,36 @@ function orNothing<T>(action: () => T): T | undefined {
   }
 }
 
-function withFile<T>(path: string, use: (fd: number) => T): T | undefined {
-  return orNothing(() => {
-    const fd = openSync(`/proc/${path}`, "r");
-    try {
-      return use(fd);
-    } finally {
-      closeSync(fd);
-    }
-  });
+/**
+ * Opening these files costs more than reading them, and a run of quick turns reads the same few. They stay open for far
+ * less time than it takes a pid to be used again.
+ */
+const KEPT = { files: 32, ms: 100 };
+const kept = new Map<string, number>();
+
+function closeKept(): void {
+  for (const fd of kept.values()) closeSync(fd);
+  kept.clear();
+}
+
+/** `use` gives nothing if the file has gone stale, as a process's memory does when it starts another program. */
+function withFile<T>(path: string, use: (fd: number) => T | undefined): T | undefined {
+  const known = kept.get(path);
+  const found = known === undefined ? undefined : orNothing(() => use(known));
+  if (found !== undefined) return found;
+  const fd = orNothing(() => openSync(`/proc/${path}`, "r"));
+  if (fd === undefined) return undefined;
+  const result = orNothing(() => use(fd));
+  if (known !== undefined || kept.size >= KEPT.files || !/\/(stat|children|syscall|mem)$/.test(path)) closeSync(fd);
+  else if (kept.set(path, fd).size === 1) setTimeout(closeKept, KEPT.ms);
+  return result;
 }
 
 export function readProc(path: string): string | undefined {
   return withFile(path, (fd) => {
     let text = "";
     for (;;) {
-      const length = readSync(fd, page, 0, page.length, null);
+      const length = readSync(fd, page, 0, page.length, text.length);
       text += page.toString("latin1", 0, length);
       // The kernel fills about a page a read, so a much shorter one was the last.
       if (length < 2048) return text;
@@ -35,11 +49,8 @@ export function readProc(path: string): string | undefined {
 }
 
 export function readMemory(pid: number, address: bigint, length: number): Buffer | undefined {
-  return withFile(`${pid}/mem`, (fd) => {
-    const data = Buffer.alloc(length);
-    readSync(fd, data, 0, length, address);
-    return data;
-  });
+  const data = Buffer.allocUnsafe(length);
+  return withFile(`${pid}/mem`, (fd) => (readSync(fd, data, 0, length, address) === length ? data : undefined));
 }
 
 export const listProc = (path: string): number[] => orNothing(() => readdirSync(`/proc/${path}`).map(Number)) ?? [];
