@@ -7,7 +7,7 @@ import { ListView } from "./list-view.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
 import { PipeView } from "./pipe-view.js";
 import { PtyView } from "./pty-view.js";
-import { fit, withCursor } from "./text.js";
+import { clip, pad, withCursor } from "./text.js";
 import { type Picture, Stage, type View } from "./view.js";
 
 export type { HubOptions, HubTheme } from "./host.js";
@@ -27,7 +27,7 @@ export class Hub {
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
-    this.stage = new Stage(options, (terminal) => this.show(terminal));
+    this.stage = new Stage(options, (terminal, typed) => this.show(terminal, typed));
     this.list = new ListView(this.stage);
     this.view = this.list;
     this.wanted = options.open;
@@ -41,7 +41,7 @@ export class Hub {
   /** Exactly `height()` rows of exactly this width, with the program's cursor drawn in. */
   render(width: number): string[] {
     const { rows, cursor } = this.draw(width);
-    return rows.map((row, index) => (index === cursor?.row ? withCursor(row, cursor.col) : row));
+    return rows.map((row, index) => pad(index === cursor?.row ? withCursor(row, cursor.col) : row, width));
   }
 
   /** For a host that has a real cursor, and can set its terminal's modes. */
@@ -50,7 +50,7 @@ export class Hub {
     if (this.stop.signal.aborted) return { rows: [] };
     const picture = this.view.draw({ cols: width, rows: height });
     // However little room there is, the last row stays: it says how to leave.
-    return { ...picture, rows: picture.rows.slice(-height).map((row) => fit(row, width, "")) };
+    return { ...picture, rows: picture.rows.slice(-height).map((row) => clip(row, width)) };
   }
 
   /** One key, paste or mouse report, in any encoding that pi-tui passes on. */
@@ -106,7 +106,7 @@ export class Hub {
     this.options.requestRender();
   }
 
-  private show(terminal?: Summary): void {
+  private show(terminal?: Summary, typed: string[] = []): void {
     if (this.stop.signal.aborted) return;
     this.view.hide();
     if (terminal) {
@@ -114,6 +114,7 @@ export class Hub {
       this.stage.notice = undefined;
     }
     this.view = terminal ? new (terminal.pipe ? PipeView : PtyView)(this.stage, terminal) : this.list;
+    for (const data of typed) this.handleInput(data);
     this.options.requestRender();
   }
 }

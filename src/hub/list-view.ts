@@ -20,6 +20,8 @@ export class ListView implements View {
   readonly roster = new Roster(() => this.stage.host.requestRender());
   loaded = false;
   private readonly preview: Preview;
+  /** What is typed while a new shell starts is meant for it: an `x` there must end nothing. */
+  private forShell: string[] | undefined;
   private top = 0;
   private page = 1;
   private readonly motions = new Motions();
@@ -44,11 +46,12 @@ export class ListView implements View {
   input(data: string): void {
     const { roster, stage, page } = this;
     const key = keyName(data);
-    if (!key) return;
+    this.forShell?.push(data);
+    if (!key || this.forShell) return;
     const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
     if (rows) roster.move(rows);
     else if (["q", "escape", "alt+s", "ctrl+c"].includes(key)) stage.host.onClose();
-    else if (key === "n" && stage.host.personalShells) this.openShell();
+    else if (key === "n" && stage.host.personalShells) void this.openShell();
     else if (roster.selected && key === "enter") stage.show(roster.selected);
     else if (roster.selected && key === "i") stage.signal(roster.selected, "interrupt");
     else if (roster.selected && key === "x") stage.signal(roster.selected, "terminate");
@@ -64,10 +67,14 @@ export class ListView implements View {
     this.preview.stop();
   }
 
-  private openShell(): void {
+  private async openShell(): Promise<void> {
     const { stage } = this;
+    const typed: string[] = [];
+    this.forShell = typed;
+    const info = await stage.host.viewer.openShell().catch(stage.fail);
+    this.forShell = undefined;
     const rest = { state: "running", personal: true, pipe: false, exec: false, unreported: false } as const;
-    stage.host.viewer.openShell().then((info) => stage.show({ ...info, ...rest, ports: [] }), stage.fail);
+    if (info) stage.show({ ...info, ...rest, ports: [] }, typed);
   }
 
   private title(width: number): string {

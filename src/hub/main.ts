@@ -29,7 +29,7 @@ export async function runHub({ stateDir, scope }: Client): Promise<void> {
     if (closing.signal.aborted) return;
     const size = { cols: stdout.columns || 80, rows: height() };
     const { rows, cursor, modes = [] } = hub.draw(size.cols);
-    const picture = { rows: rows.map((row) => row.trimEnd()), cursor, modes: ownModes(modes) };
+    const picture = { rows, cursor, modes: ownModes(modes) };
     const fingerprint = JSON.stringify(picture);
     if (fingerprint !== shown) stdout.write(painter.paint(picture, undefined, size));
     shown = fingerprint;

@@ -3,7 +3,7 @@ import type { Frame, Summary } from "../protocol/viewing.js";
 import { MAX_VIEW } from "../viewer/viewer.js";
 import { Feed } from "./feed.js";
 import { controlLabel, placeOf } from "./labels.js";
-import { cut, fit, logRows, safe } from "./text.js";
+import { clip, cut, logRows, safe } from "./text.js";
 import type { Stage } from "./view.js";
 
 /** A preview is for a glance, and must not cost what the program's own redraws do. */
@@ -24,7 +24,7 @@ export class Preview {
     const { frame } = this.feed;
     const shown = frame ? (terminal.pipe ? logRows(frame.text ?? "", cols, rows) : crop(frame, rows)) : [];
     const content = frame && !shown.some(Boolean) ? [this.stage.host.theme.fg("muted", "No output")] : shown;
-    return [this.rule(terminal, width), ...content.map((row) => `  ${fit(row, cols, "")}`)];
+    return [this.rule(terminal, width), ...content.map((row) => `  ${clip(row, cols)}`)];
   }
 
   stop(): void {

@@ -4,7 +4,7 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
 import type { HubOptions } from "./host.js";
 import { ageOf, ownerOf, portsOf, stateLabel } from "./labels.js";
-import { cut, safe } from "./text.js";
+import { cut, pad, safe } from "./text.js";
 
 interface Column {
   head: string;
@@ -87,7 +87,4 @@ export class Table {
   }
 }
 
-function padded(text: string, width: number): string {
-  const shown = cut(text, width);
-  return shown + " ".repeat(Math.max(0, width - visibleWidth(shown)));
-}
+const padded = (text: string, width: number): string => pad(cut(text, width), width);

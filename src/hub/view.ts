@@ -30,8 +30,8 @@ export class Stage {
 
   constructor(
     readonly host: HubOptions,
-    /** Shows a terminal, or the list. */
-    readonly show: (terminal?: Summary) => void,
+    /** Shows a terminal, or the list, and passes on what was typed ahead. */
+    readonly show: (terminal?: Summary, typed?: string[]) => void,
   ) {}
 
   /** A frame is first to know of control and of the end, but no frame comes for a new port or a new question. */

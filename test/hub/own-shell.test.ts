@@ -58,3 +58,11 @@ test("no agent's call reaches it, by the library, the command line or MCP", asyn
   await hub.shows(/\n42\nmine>/);
   await hub.lacks("intruder");
 });
+
+test("what is typed while the shell starts goes to it, and not to the list", async ({ place, terminals }) => {
+  const app = await terminals.open("app", "sleep 600");
+  const hub = await hubIn(place, { env: { SHELL: "/bin/sh" } });
+  await hub.type("nexit 7\r");
+  await hub.shows(/shell-1.*exit 7 *\n[\s\S]*It has ended/);
+  expect(await app.info()).toMatchObject({ status: "running" });
+});

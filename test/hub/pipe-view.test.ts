@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { visibleWidth } from "@earendil-works/pi-tui";
 import { expect } from "vitest";
+import { logRows } from "../../src/hub/text.js";
 import { test } from "../support/fixture.js";
 import { hubIn } from "./driver.js";
 
@@ -58,4 +60,12 @@ test("long lines wrap, tabs line up, and the log is named where scrolling ends",
   await hub.enter(/ 0{78}\n 0{22}END\n a {7}b\n 中 {6}c\n/);
   await hub.press("Home");
   await hub.shows(/^.*\n Earlier output is in\s+\//);
+});
+
+test.for(["0", "中", "😀", "e\u0301", "\u0301", "ab "])("a line of %j that fills the log is wrapped whole", (unit) => {
+  const line = `${unit.repeat(30_000)}END`;
+  const rows = logRows(`${line}\n`, 77);
+  expect(rows.join("")).toBe(line);
+  expect(Math.max(...rows.map(visibleWidth))).toBeLessThanOrEqual(77);
+  expect(logRows(line, 77, 5).join("")).toMatch(/END$/);
 });
