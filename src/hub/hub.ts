@@ -70,9 +70,10 @@ export class Hub {
   /** Nothing drawn is kept, but the host's filter may now answer differently. */
   invalidate(): void {
     const { filter, personalShells } = this.options;
-    this.list.roster.update(
-      this.stage.terminals.filter((each) => (personalShells || !each.personal) && (filter?.(each) ?? true)),
-    );
+    // Nobody waits to learn how a person's own shell ended.
+    const offered = ({ personal, status }: Summary): boolean =>
+      !personal || (personalShells === true && status === "running");
+    this.list.roster.update(this.stage.terminals.filter((each) => offered(each) && (filter?.(each) ?? true)));
   }
 
   /** Shows this terminal, in a hub that is already open. Like closing the hub, it hands nothing back. */

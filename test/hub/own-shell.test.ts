@@ -24,6 +24,8 @@ test("n opens the person's usual shell, unmasked, which stays until they end it"
   await again.shows(/▌ ○ at prompt +shell-1 .* you /);
   await again.press("x");
   await again.shows("1 ended");
+  await again.terminal.kill();
+  await (await hubIn(place)).shows("No terminals yet");
 });
 
 test("no agent's call reaches it, by the library, the command line or MCP", async ({ place, terminals, host }) => {
