@@ -6,8 +6,8 @@ import { fileURLToPath } from "node:url";
 const BIN = fileURLToPath(new URL("../dist/bin.cjs", import.meta.url));
 const TERMINALS = 100;
 const COMMANDS = [undefined, "cat", "echo up; sleep 3600"];
-/** Start-up is over by then: each terminal has had its first looks, and the garbage has been collected. */
-const SETTLE_MS = 15_000;
+/** Start-up is over by then. V8 shrinks each heap once, about 16 s after the last busy spell, for some 150 ms in all. */
+const SETTLE_MS = 25_000;
 const MEASURE_MS = 30_000;
 const TARGET_PERCENT = 1;
 
