@@ -12,6 +12,8 @@ export interface ClientOptions extends Hello {
   stateDir?: string;
   cwd?: string;
   space?: string;
+  /** Uses a termcue that is running, and starts none. */
+  passive?: boolean;
 }
 
 export interface CallOptions {
@@ -117,7 +119,7 @@ export class Client {
 
   private connect(): Promise<Channel> {
     if (this.closed) return Promise.reject(closedByCaller());
-    this.connection ??= inOwnSandbox(this.stateDir, dialEngine).then(
+    this.connection ??= inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, this.options.passive)).then(
       ({ socket }) => {
         const channel = new Channel(socket, {
           maxOutgoingBytes: LIMITS.requestBytes,

@@ -30,7 +30,8 @@ export async function inOwnSandbox<T>(stateDir: string, action: (folder: StateFo
   }
 }
 
-export async function dialEngine(folder: StateFolder): Promise<Greeted> {
+/** `passive`: fails where it would start a keeper. */
+export async function dialEngine(folder: StateFolder, passive = false): Promise<Greeted> {
   const deadline = Date.now() + PATIENCE_MS;
   let asked = false;
   for (let starts = 0; Date.now() < deadline; ) {
@@ -41,6 +42,7 @@ export async function dialEngine(folder: StateFolder): Promise<Greeted> {
     const build = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
     asked = (await askKeeper(folder, "start", build)) !== undefined;
     if (asked) continue;
+    if (passive) throw new TermcueError("engineUnavailable", "termcue is not running. Any command starts it.");
     if (starts++ > 0) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     // Starting a second costs far more than looking for the first.
     if (starts % 10 === 1) await (await import("./start-keeper.js")).startKeeper(folder);

@@ -107,7 +107,8 @@ export const PARAMS = {
   resize: T.Object({ terminal, cols: T.Number(), rows: T.Number() }, strict),
   kill: T.Object({ terminal }, strict),
   handOver: T.Object({ terminal, message: Optional(T.String({ maxLength: 2000 })) }, strict),
-  overview: T.Object({ after: Optional(text) }, strict),
+  /** `unseen`: no person is shown it, so it does not count as watching. */
+  overview: T.Object({ after: Optional(text), unseen: flag }, strict),
   /** `cols` and `rows` crop the frame, and `logChars` asks for the end of the log too. */
   watch: T.Object(
     { terminal, after: Optional(text), cols: lineNumber, rows: lineNumber, logChars: lineNumber },

@@ -37,8 +37,8 @@ export class Viewer {
   }
 
   /** The list of all terminals now, and after each change, until the signal aborts. */
-  overviews(signal: AbortSignal): AsyncGenerator<Overview> {
-    return changes(signal, (after) => this.client.call("overview", { after }, { signal, timeoutMs: POLL_MS }));
+  overviews(signal: AbortSignal, unseen?: boolean): AsyncGenerator<Overview> {
+    return changes(signal, (after) => this.client.call("overview", { after, unseen }, { signal, timeoutMs: POLL_MS }));
   }
 
   /** A terminal's picture now, and after each change, until the signal aborts. Throws once the terminal is removed. */

@@ -18,8 +18,8 @@ import { Wait, Waiting } from "../waits/wait.js";
 const NO_KEYSTROKE = /^(\x1b\[([IO]|<(3[2-9]|[4-9]\d|\d{3});\d+;\d+[Mm]|<\d+;\d+;\d+m|M[#@-\x7f][\s\S]{2}))+$/;
 
 /** Answers at once without `after`, and otherwise when something has changed or time is up. */
-export const overview: Operation<"overview"> = async ({ after }, { call, registry, audience, monitor }) => {
-  audience.join(call.caller, "all");
+export const overview: Operation<"overview"> = async ({ after, unseen }, { call, registry, audience, monitor }) => {
+  if (!unseen) audience.join(call.caller, "all");
   const shown = (): Terminal[] =>
     registry.all().filter((each) => each.pid > 0 && (!isSpent(each) || each.cursors.state.session));
   const stamp = (): string => fingerprint(JSON.stringify(shown().map(changingOf)));
