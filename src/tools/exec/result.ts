@@ -14,8 +14,14 @@ const phrase: Phrasing = (verb, name) =>
   ({ wait: "poll", kill: "shutting down", ask: `tell them to run \`termcue attach ${name}\`` })[verb] ?? "write_stdin";
 
 /** The text is laid out as models know it, with at most a line for the cue and a line for a cut added. */
-export function execResult(reply: ExecReply, wallMs: number, seen: SeenScreens): { data: ExecResult; text: string } {
-  const { screen, facts } = describeReply(reply, phrase, seen);
+export function execResult(
+  reply: ExecReply,
+  wallMs: number,
+  seen: SeenScreens,
+  handOver?: string,
+): { data: ExecResult; text: string } {
+  const hostPhrase: Phrasing = (verb, name) => (verb === "ask" && handOver) || phrase(verb, name);
+  const { screen, facts } = describeReply(reply, hostPhrase, seen);
   const truncated = reply.output.length < reply.originalChars;
   const exitCode = reply.exitCode ?? UNKNOWN_STATUS;
   const data: ExecResult = {

@@ -16,11 +16,17 @@ const POLL = { first: 30_000, max: 300_000 };
 export interface ExecCall extends CallOptions {
   /** The host's own choice of shell. */
   shell?: string;
+  /** Shell text that the host runs before each command in that shell. */
+  prefix?: string;
+  env?: Record<string, string>;
+  /** What to tell the model to do when a person is needed, in a host with a way of its own. */
+  handOver?: string;
 }
 
 export interface ExecOutcome {
   data: ExecResult;
   text: string;
+  reply: ExecReply;
 }
 
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
@@ -56,15 +62,17 @@ export class ExecTools {
       env: process.env,
       exists: existsSync,
     });
+    const script = call.prefix && !args.shell ? `${call.prefix}\n${cmd}` : cmd;
     const launch = launchOf({
-      argv: [shell, ...shellArguments(shell, cmd, login)],
+      argv: [shell, ...shellArguments(shell, script, login)],
+      env: call.env,
       label: cmd,
       cwd: args.workdir,
       pipe: !args.tty,
     });
     const timeoutMs = clamp(args.yield_time_ms ?? this.settings.defaultExecYieldMs, YIELD.min, YIELD.max);
     const params = { launch, maxTokens: this.maxTokens(args) };
-    return this.timed(this.client.call("exec", params, this.within(timeoutMs, call)));
+    return this.timed(this.client.call("exec", params, this.within(timeoutMs, call)), call);
   }
 
   async write_stdin(input: unknown, call: ExecCall = {}): Promise<ExecOutcome> {
@@ -75,7 +83,7 @@ export class ExecTools {
     const blindMs = chars !== "" && asked === undefined ? YIELD.min : undefined;
     const params = { session, chars, blindMs, maxTokens: this.maxTokens(args) };
     this.polls.delete(session);
-    const outcome = await this.timed(this.client.call("execWrite", params, this.within(timeoutMs, call)));
+    const outcome = await this.timed(this.client.call("execWrite", params, this.within(timeoutMs, call)), call);
     if (chars === "" && outcome.data.cue === "timeout") this.polls.set(session, polls + (asked === undefined ? 1 : 0));
     return outcome;
   }
@@ -94,9 +102,9 @@ export class ExecTools {
     return { ...call, timeoutMs: Math.min(timeoutMs, this.maxWaitMs) };
   }
 
-  private async timed(underWay: Promise<ExecReply>): Promise<ExecOutcome> {
+  private async timed(underWay: Promise<ExecReply>, { handOver }: ExecCall): Promise<ExecOutcome> {
     const started = performance.now();
     const reply = await underWay;
-    return execResult(reply, performance.now() - started, this.seen);
+    return { ...execResult(reply, performance.now() - started, this.seen, handOver), reply };
   }
 }
