@@ -38,7 +38,7 @@ const results = await Promise.all([
     define,
     format: "esm",
     keepNames: true,
-    entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts", hub: "src/hub/main.ts" },
+    entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts", hub: "src/hub/main.ts", pi: "src/pi/main.ts" },
   }),
   // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
   build({

@@ -17,6 +17,7 @@ const allowed = {
   tools: [...base, "render", "client", "viewer", "install"],
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],
+  pi: [...base, "client", "viewer", "install", "tools", "hub"],
   "index.ts": ["protocol", "client"],
   "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub"],
 };

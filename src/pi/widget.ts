@@ -1,0 +1,73 @@
+import type { Theme } from "@earendil-works/pi-coding-agent";
+import { ageOf, portsOf, stateLabel } from "../hub/labels.js";
+import type { PiMouseEvent } from "../hub/mouse.js";
+import { safe } from "../hub/text.js";
+import { STATES, type Summary } from "../protocol/viewing.js";
+import { type Indicator, indicator } from "./indicator.js";
+import { spread } from "./rows/layout.js";
+
+/** More than this would push the transcript off a small screen. */
+const MAX_ROWS = 4;
+
+export const needsPerson = ({ state }: Summary): boolean => state === "asked" || state === "secret";
+
+/** Those that run with no call to show for them, and those that need the person, who come first. */
+export const inBackground = (terminals: Summary[]): Summary[] =>
+  terminals
+    .filter(
+      ({ state, session }) => state !== "exited" && (session !== undefined || state === "asked" || state === "person"),
+    )
+    .sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+
+export function statusText(terminals: Summary[], theme: Theme): string | undefined {
+  if (terminals.length === 0) return undefined;
+  const waiting = terminals.filter(needsPerson).length;
+  const count = theme.fg("dim", `${terminals.length} ${terminals.length === 1 ? "process" : "processes"} · `);
+  return count + (waiting > 0 ? theme.fg("warning", `${waiting} waiting for you · /ps`) : theme.fg("dim", "/ps"));
+}
+
+interface Source {
+  terminals(): Summary[];
+  style(): Indicator;
+  /** The hub's list, without a terminal. */
+  open(terminal?: Summary): void;
+}
+
+/** The running commands, one a row, above Pi's editor. */
+export class Widget {
+  private shown: Summary[] = [];
+
+  constructor(
+    private readonly theme: Theme,
+    private readonly source: Source,
+  ) {}
+
+  render(width: number): string[] {
+    const terminals = this.source.terminals();
+    this.shown = terminals.length > MAX_ROWS ? terminals.slice(0, MAX_ROWS - 1) : terminals;
+    const more = terminals.length - this.shown.length;
+    const rows = this.shown.map((terminal) => this.row(terminal, width));
+    return more > 0 ? [...rows, spread(this.theme.fg("muted", `   and ${more} more in /ps`), "", width)] : rows;
+  }
+
+  handleMouse({ type, button, y }: PiMouseEvent): { handled: true } | undefined {
+    if (type !== "click" || button !== "left") return undefined;
+    this.source.open(this.shown[y]);
+    return { handled: true };
+  }
+
+  invalidate(): void {}
+
+  private row(terminal: Summary, width: number): string {
+    const { theme } = this;
+    const { state, session, name, command, message } = terminal;
+    const { text, colour } = stateLabel(terminal);
+    const working = state === "running";
+    const mark = working ? theme.fg("accent", indicator(this.source.style())) : theme.fg(colour, text.charAt(0));
+    const asks = message ? theme.fg("warning", `${safe(message)}  `) : "";
+    const facts = [portsOf(terminal), session === undefined ? safe(name) : `session ${session}`, ageOf(terminal)];
+    const right =
+      (working ? "" : theme.fg(colour, `${text.slice(2)}  `)) + theme.fg("dim", facts.filter(Boolean).join(" · "));
+    return spread(` ${mark} ${asks}${theme.fg("muted", safe(command))}`, `${right} `, width);
+  }
+}
