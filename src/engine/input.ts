@@ -1,17 +1,21 @@
 // Gets input to a program: when it is ready for it, and only once.
-import { quote, TermcueError } from "../protocol/errors.js";
+import { promptGone, quote, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import type { Input } from "../protocol/requests.js";
 import { textOf } from "../screen/view.js";
 import type { Call } from "./call.js";
 import type { Context } from "./services.js";
-import type { InputTag, Sighting, Terminal } from "./terminal/terminal.js";
+import type { InputTag } from "./terminal/last-input.js";
+import type { Sighting, Terminal } from "./terminal/terminal.js";
 import { checkInput, partsOf } from "./typing.js";
 import { CueWatch } from "./waits/cue-watch.js";
 import { Wait } from "./waits/wait.js";
 
 /** A program that is starting may yet switch the echo off or throw typed input away, so its first input waits for it. */
 const STARTING = { quietMs: 250, maxMs: 5000 };
+
+/** Ctrl-E and Ctrl-U. */
+const CLEAR_LINE: InputPart = { text: "\x05\x15" };
 
 export async function typeInput(terminal: Terminal, input: Input, asKeys: boolean, context: Context): Promise<void> {
   try {
@@ -29,9 +33,21 @@ export async function typeInput(terminal: Terminal, input: Input, asKeys: boolea
     await write(
       terminal,
       context,
-      (at) => partsOf(input, terminal, asKeys, at),
+      (at) => guardSecret(partsOf(input, terminal, asKeys, at), input, terminal, at),
       interrupts && terminal.progress.rawBytes > 0,
     );
+}
+
+/** Text after a `secret` cue is taken for the password, and must not land at whatever has replaced that prompt. */
+function guardSecret(
+  parts: InputPart[],
+  { text = "" }: Input,
+  { cursors, progress }: Terminal,
+  at?: Sighting,
+): InputPart[] {
+  if (cursors.state.secretAt !== progress.inputs || !/\P{Cc}/u.test(text)) return parts;
+  if (at && at.cue !== "secret") throw promptGone();
+  return parts.map((part) => ({ ...part, secret: true }));
 }
 
 /** Writes once for each call, however often the call is retried. */
@@ -46,9 +62,10 @@ export async function write(
   requireControl(terminal, call);
   const at = await currentCue(terminal, urgent, context);
   requireControl(terminal, call);
-  const parts = build(terminal.typing ? undefined : at);
-  if (parts.length === 0) return;
-  const tag: InputTag = { key: call.key, asked: at !== undefined };
+  const built = build(terminal.typing ? undefined : at);
+  if (built.length === 0) return;
+  const parts = terminal.shell?.hasStrayText(terminal.display.beforeCursor) ? [CLEAR_LINE, ...built] : built;
+  const tag: InputTag = { key: call.key, asked: at !== undefined, certain: at?.evidence === "kernel" };
   const sent = ++terminal.sent;
   terminal.typing++;
   const facts = await keeper

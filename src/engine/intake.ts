@@ -34,6 +34,7 @@ export class Intake {
     if (backlog) backlog.items.push(...items);
     else if (!this.work(terminal, items)) {
       this.backlogs.set(id, { items, cleared: [] });
+      terminal.behind = true;
       this.keeper.tell("pause", { id, paused: true });
       setImmediate(() => this.goOn(terminal));
     }
@@ -48,6 +49,7 @@ export class Intake {
       return;
     }
     this.backlogs.delete(id);
+    terminal.behind = false;
     this.keeper.tell("pause", { id, paused: false });
     for (const resolve of backlog.cleared) resolve();
   }
@@ -68,6 +70,7 @@ export class Intake {
       const answers = terminal.midEvent ? "" : terminal.display.screen.takeAnswers();
       if (answers) {
         terminal.sent++;
+        terminal.shell?.onAnswer();
         this.keeper.tell("answer", { id: event.id, seq: event.seq, text: answers });
       }
       this.saver.eventApplied(terminal, body.length - item.body.length);

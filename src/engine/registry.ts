@@ -109,7 +109,13 @@ export class Registry {
     return terminal;
   }
 
-  async kill(terminal: Terminal): Promise<Killed> {
+  kill(terminal: Terminal): Promise<Killed> {
+    const killed = this.end(terminal);
+    terminal.dying = killed.catch(() => {});
+    return killed;
+  }
+
+  private async end(terminal: Terminal): Promise<Killed> {
     const { id, about, progress, shell } = terminal;
     await terminal.started;
     const detached = progress.closed ? [] : await this.keeper.ask("kill", { id, shell: shell !== undefined });

@@ -24,6 +24,7 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
   const question = asking?.question ?? from.question;
   cursors.moveReply(owner, call.key, progress.seq, { at: end, masked: progress.masked, question });
   if (asking) cursors.state.question = asking.question;
+  cursors.state.secretAt = outcome.cue === "secret" ? progress.inputs : undefined;
   if (outcome.cue === "exit") cursors.state.exitReported = true;
   if (outcome.cue === "user") terminal.control?.told.push(owner);
   if (outcome.cue === "listening") {

@@ -1,4 +1,4 @@
-import { TermcueError } from "../protocol/errors.js";
+import { promptGone, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
 import {
@@ -48,6 +48,7 @@ export class Input {
   /** Takes all of the parts or none, and returns the mode that they meet. Nothing is written until `flush`. */
   accept(parts: InputPart[]): LineDiscipline {
     const mode = lineDiscipline(this.master);
+    if (mode.echo && parts.some(({ secret }) => secret)) throw promptGone();
     const signals = mode.signals && SIGNAL_KEYS.includes(parts[0]?.text ?? "");
     const added = parts.map(({ text, binary, gapMs = 0 }, index) => ({
       data: Buffer.from(text, binary ? "latin1" : "utf8"),

@@ -119,7 +119,7 @@ export class Keeper {
 
   private async stop(): Promise<void> {
     this.stopping = true;
-    await Promise.all(this.live().map((program) => program.kill(true)));
+    await Promise.all(this.live().map((program) => program.kill(false)));
     await this.engine.stop();
     for (const server of ["keeper", "engine"] as const) rmSync(this.folder.socket(server), { force: true });
     // After the answer to whoever asked.

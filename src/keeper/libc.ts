@@ -19,6 +19,8 @@ const c = {
   tcgetpgrp: libc.func("int tcgetpgrp(int)"),
   getsockopt: libc.func("int getsockopt(int, int, int, void *, void *)"),
   waitpid: libc.func("int waitpid(int, void *, int)"),
+  getrlimit: libc.func("int getrlimit(int, void *)"),
+  setrlimit: libc.func("int setrlimit(int, void *)"),
   sigfillset: libc.func("int sigfillset(void *)"),
   spawn: libc.func("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
   actionsInit: libc.func("int posix_spawn_file_actions_init(void *)"),
@@ -41,6 +43,7 @@ const LOCK_EX_NB = 2 | 4;
 const WNOHANG = 1;
 const SPAWN_SETSIGDEF = 4;
 const SPAWN_SETSID = darwin ? 0x400 : 0x80;
+const RLIMIT_LOCKS = 10;
 const PR_SET_CHILD_SUBREAPER = 36;
 const PEER_PID = darwin ? { level: 0, option: 2, bytes: 4 } : { level: 1, option: 17, bytes: 12 };
 
@@ -141,6 +144,14 @@ export function reap(pid: number): { code: number; signal: number } | undefined 
 /** Linux only: descendants whose parent ends become children of this process. */
 export function adoptOrphans(): void {
   libc.func("int prctl(int, ...)")(PR_SET_CHILD_SUBREAPER, "long", 1, "long", 0, "long", 0, "long", 0);
+}
+
+/** Linux only: sets the soft limit on file locks, which the kernel has ignored since 2.4 and every child inherits. */
+export function setLockLimit(soft: number | undefined): void {
+  const limits = new BigUint64Array(2);
+  c.getrlimit(RLIMIT_LOCKS, limits);
+  limits[0] = soft === undefined ? (limits[1] as bigint) : BigInt(soft);
+  c.setrlimit(RLIMIT_LOCKS, limits);
 }
 
 /** The process at the other end of a Unix socket; 0 if it cannot be seen from here. */

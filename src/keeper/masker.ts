@@ -1,7 +1,16 @@
-const ASTERISK = 0x2a;
+const [ASTERISK, ESC] = [0x2a, 0x1b];
 const EMPTY = Buffer.alloc(0);
+/** More colour sequences than anything puts inside one secret. Past this, held output is let go. */
+const MAX_COLOUR_BYTES = 4096;
 
-/** Replaces secrets in a byte stream with as many asterisks, however the stream is cut into chunks. */
+/** Output as it reads: without the colours and erasures that grep, say, puts in the middle of a word. */
+interface Visible {
+  text: Buffer;
+  /** Where each of its bytes is in the output. */
+  placeOf(index: number): number;
+}
+
+/** Replaces secrets in a byte stream with as many asterisks, however the stream is cut into chunks or coloured. */
 export class Masker {
   private readonly secrets: Buffer[];
   /** The end of the stream, unmasked, while it could be the start of a secret. */
@@ -14,8 +23,9 @@ export class Masker {
     this.secrets = secrets.filter(Boolean).map((secret) => Buffer.from(secret));
   }
 
+  /** How much of a secret the held output could be. */
   get heldBytes(): number {
-    return this.held.length;
+    return this.held.length > 0 ? Math.max(1, visible(this.held).text.length) : 0;
   }
 
   /** How many secrets were masked since the last call. */
@@ -29,20 +39,24 @@ export class Masker {
   push(chunk: Buffer): Buffer {
     if (this.secrets.length === 0) return chunk;
     const seen = this.open.length;
-    const text = seen > 0 ? Buffer.concat([this.open, chunk]) : chunk;
+    const all = seen > 0 ? Buffer.concat([this.open, chunk]) : chunk;
     const out = Buffer.concat([this.held, chunk]);
     const passed = seen - this.held.length;
-    let openBytes = 0;
+    const { text, placeOf } = visible(all);
     for (const secret of this.secrets) {
-      const from = Math.max(0, seen - secret.length + 1);
-      for (let at = text.indexOf(secret, from); at >= 0; at = text.indexOf(secret, at + 1)) {
-        out.fill(ASTERISK, Math.max(0, at - passed), at - passed + secret.length);
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
+        if (placeOf(at + secret.length - 1) < seen) continue;
+        for (let index = at; index < at + secret.length; index++) {
+          if (placeOf(index) >= passed) out[placeOf(index) - passed] = ASTERISK;
+        }
         this.found++;
       }
-      openBytes = Math.max(openBytes, overlap(text, secret));
     }
+    const begun = Math.max(...this.secrets.map((secret) => overlap(text, secret)));
+    const length = begun > 0 ? all.length - placeOf(text.length - begun) : 0;
+    const openBytes = length > begun + MAX_COLOUR_BYTES ? 0 : length;
     const ready = Math.max(0, out.length - openBytes);
-    this.open = Buffer.from(text.subarray(text.length - openBytes));
+    this.open = Buffer.from(all.subarray(all.length - openBytes));
     this.held = Buffer.from(out.subarray(ready));
     return out.subarray(0, ready);
   }
@@ -50,12 +64,48 @@ export class Masker {
   /** Gives up what is held. If the secret goes on after all, the rest is still masked. */
   release(): Buffer {
     const { held, open } = this;
+    const { text, placeOf } = visible(open);
     this.held = EMPTY;
     // Most of a secret is as bad as all of it, and is no coincidence.
-    const most = this.secrets.some((secret) => overlap(open, secret) >= Math.max(8, secret.length / 2));
-    if (most && held.length > 0) this.found++;
-    return most ? held.fill(ASTERISK) : held;
+    const most = this.secrets.some((secret) => overlap(text, secret) >= Math.max(8, secret.length / 2));
+    if (!most || held.length === 0) return held;
+    this.found++;
+    const places = Array.from(text, (_, index) => placeOf(index) - (open.length - held.length));
+    for (const place of places) if (place >= 0) held[place] = ASTERISK;
+    return held;
   }
+}
+
+/** Shared, since a result is used before the next is made. */
+let scratch = { text: EMPTY, places: new Int32Array(0) };
+
+function visible(data: Buffer): Visible {
+  if (!data.includes(ESC)) return { text: data, placeOf: (index) => index };
+  if (scratch.text.length < data.length)
+    scratch = { text: Buffer.alloc(data.length), places: new Int32Array(data.length) };
+  const { text, places } = scratch;
+  let length = 0;
+  for (let at = 0; at < data.length; ) {
+    const byte = data[at] as number;
+    const end = byte === ESC ? invisibleEnd(data, at) : 0;
+    if (end > 0) at = end;
+    else {
+      text[length] = byte;
+      places[length++] = at++;
+    }
+  }
+  return { text: text.subarray(0, length), placeOf: (index) => places[index] as number };
+}
+
+/** The end of a colour or erase-line sequence at `at`, or of the data if it ends inside what may be one; or else 0. */
+function invisibleEnd(data: Buffer, at: number): number {
+  if (at + 1 < data.length && data[at + 1] !== 0x5b) return 0;
+  for (let next = at + 2; next < data.length; next++) {
+    const byte = data[next] as number;
+    if (byte === 0x6d || byte === 0x4b) return next + 1;
+    if (byte < 0x30 || byte > 0x3b) return 0;
+  }
+  return data.length;
 }
 
 /** The length of the longest end of `text` that is a start of `secret`, short of the whole. */

@@ -49,7 +49,7 @@ export class Program {
     this.exited = new Promise((resolve) => {
       markExited = resolve;
     });
-    this.child = spawnChild(launch, (exit) => markExited(this.onExit(exit)));
+    this.child = system.branding(launch.id, () => spawnChild(launch, (exit) => markExited(this.onExit(exit))));
     const { pid, fd, slave, device } = this.child;
     this.family = { id: launch.id, rootPid: pid, rootAlive: true, device, known: new Map() };
     this.secrets = launch.secrets;
@@ -142,8 +142,15 @@ export class Program {
     const all = await this.processes();
     const foreground = await this.foreground(all);
     const innermost = foreground.findLast((member) => member.runnable) ?? foreground.at(-1);
+    const portsOf = async (pids: number[]): Promise<number[]> =>
+      [...new Set(await this.system.listeningPorts(pids))].sort((a, b) => a - b);
+    const ports = await portsOf(all.map(({ pid }) => pid));
+    // Parents come first. A shell in the foreground is running no job.
+    const job = new Set(this.group === this.child.pid ? [] : foreground.map(({ pid }) => pid));
+    for (const { pid, parent } of all) if (job.has(parent)) job.add(pid);
     return {
-      ports: [...new Set(await this.system.listeningPorts(all.map(({ pid }) => pid)))].sort((a, b) => a - b),
+      ports,
+      jobPorts: ports.length > 0 ? await portsOf([...job]) : [],
       foreground: innermost && this.nameOf(innermost).command,
       cpuMs: all.reduce((sum, { cpuMs }) => sum + cpuMs, 0),
       runnable: foreground.some((member) => member.runnable),
@@ -157,15 +164,12 @@ export class Program {
 
   /** Returns the processes that had detached. */
   async kill(shell: boolean): Promise<ProcessName[]> {
-    const { rootPid } = this.family;
-    const ended = await terminate(
-      () => this.processes(true),
-      (alive) => {
-        const attached = alive.filter(({ detached }) => !detached);
-        const idle = shell || (this.state === "running" && this.facts().reading === "alone");
-        if (idle && attached.length === 1 && attached[0]?.pid === rootPid) sendSignal(rootPid, "SIGHUP");
-      },
-    );
+    const ended = await terminate({
+      find: () => this.processes(true),
+      group: this.group,
+      shell: shell && this.family.rootAlive ? this.child.pid : undefined,
+      isAsking: () => this.facts().reading === "alone",
+    });
     // Closing the terminal hangs up on a program that could not be signalled, such as one that runs as another user.
     this.output.close();
     await Promise.race([this.exited, delay(1000)]);

@@ -6,36 +6,68 @@ const GRACE_MS = 2000;
 /** A process that outlasts SIGKILL is stuck in the kernel or belongs to another user; waiting longer would not help. */
 const GIVE_UP_MS = GRACE_MS + 3000;
 
-export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
+export interface Doomed {
+  find(): Promise<Process[]>;
+  /** The foreground process group. */
+  group: number;
+  /** A process that is known to be an interactive shell. */
+  shell?: number;
+  /** Something sleeps on the terminal alone. If SIGTERM has left it that way, it is a shell at its prompt. */
+  isAsking(): boolean;
+}
+
+export function sendSignal(pid: number, ...signals: NodeJS.Signals[]): void {
   try {
-    return process.kill(pid, signal);
+    for (const signal of signals) process.kill(pid, signal);
   } catch {
-    return false;
+    // It has gone, or belongs to another user.
   }
 }
 
 /**
  * Ends all that `find` finds, politely and then by force, and returns them. Each signal goes to a process that was
- * found just before, so none reaches a stranger with a reused pid. `hangUp` is for a shell, which ignores SIGTERM.
+ * found just before, so none reaches a stranger with a reused pid.
+ *
+ * An interactive shell ignores SIGTERM, and would go on to the next command of its line when its job ends. So shells
+ * are stopped first, and hung up on last, which also leaves their jobs time to clean up.
  */
-export async function terminate(
-  find: () => Promise<Process[]>,
-  hangUp: (alive: Process[]) => void,
-): Promise<Process[]> {
+export async function terminate({ find, group, shell, isAsking }: Doomed): Promise<Process[]> {
   const started = performance.now();
-  const met = new Map<number, Process>();
-  for (let pause = 1; ; pause = Math.min(pause * 2, 50)) {
+  const first = await find();
+  const met = new Map(first.map((process) => [process.pid, process]));
+  const shells = new Set([...parentsOfJob(first, group), ...(shell !== undefined && met.has(shell) ? [shell] : [])]);
+  for (const pid of shells) sendSignal(pid, "SIGSTOP");
+  // A shell may have started a job in the meantime. What appears later may be the clean-up, and is left to finish.
+  for (const process of shells.size > 0 ? await find() : first) {
+    met.set(process.pid, process);
+    if (!shells.has(process.pid)) sendSignal(process.pid, "SIGTERM", "SIGCONT");
+  }
+
+  for (let pause = 1; met.size > 0; pause = Math.min(pause * 2, 50)) {
+    await delay(pause);
     const alive = await find();
     const elapsed = performance.now() - started;
-    if (alive.length === 0 || elapsed > GIVE_UP_MS) return [...met.values()];
-    // What appears later may be the clean-up itself, and gets the rest of the grace undisturbed.
-    const polite: NodeJS.Signals[] = met.size === 0 ? ["SIGTERM", "SIGCONT"] : [];
-    const signals: NodeJS.Signals[] = elapsed < GRACE_MS ? polite : ["SIGKILL"];
-    if (met.size > 0) hangUp(alive);
-    for (const process of signals.length > 0 ? alive : []) {
-      if (!met.has(process.pid)) met.set(process.pid, process);
-      for (const signal of signals) sendSignal(process.pid, signal);
+    if (alive.length === 0 || elapsed > GIVE_UP_MS) break;
+    const attached = alive.filter(({ detached }) => !detached);
+    const jobs = attached.filter(({ pid }) => !shells.has(pid));
+    if (elapsed >= GRACE_MS) {
+      for (const process of alive) met.set(process.pid, met.get(process.pid) ?? process);
+      for (const { pid } of alive) sendSignal(pid, "SIGKILL");
+    } else if (jobs.length === 0 || (jobs.length === 1 && isAsking())) {
+      for (const { pid } of attached) sendSignal(pid, "SIGHUP", "SIGCONT");
     }
-    await delay(pause);
   }
+  return [...met.values()];
+}
+
+/** The ancestors of the foreground group that are outside it, which only job control brings about. */
+function parentsOfJob(all: Process[], group: number): number[] {
+  const byPid = new Map(all.map((process) => [process.pid, process]));
+  const parents = new Set<number>();
+  for (const member of all.filter((process) => process.group === group)) {
+    for (let parent = byPid.get(member.parent); parent; parent = byPid.get(parent.parent)) {
+      if (parent.group !== group) parents.add(parent.pid);
+    }
+  }
+  return [...parents];
 }

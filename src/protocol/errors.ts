@@ -10,6 +10,7 @@ export type ErrorCode =
   | "sessionNotFound"
   | "nameInUse"
   | "busy"
+  | "promptGone"
   | "userControlsPane"
   | "accessDenied"
   | "notAShell"
@@ -60,6 +61,9 @@ export class TermcueError extends Error {
 
   static from(error: unknown): TermcueError {
     if (error instanceof TermcueError) return error;
+    // Each front end's bundle has its own copy of this class.
+    if (error instanceof Error && error.name === "TermcueError")
+      return TermcueError.parse(error as unknown as ErrorData);
     const cause = error instanceof Error ? error.message : String(error);
     return new TermcueError("internalFailure", `termcue failed: ${cause}. Run \`termcue doctor\` for details.`);
   }
@@ -82,4 +86,10 @@ export function errnoOf(error: unknown): string | undefined {
 export function quote(text: string): string {
   const short = text.length > 200 ? `${text.slice(0, 200)}…` : text;
   return JSON.stringify(short).replace(/[\x7f-\x9f]/g, "?");
+}
+
+export function promptGone(): TermcueError {
+  const message =
+    "The password prompt has gone, so nothing was sent: it would have shown. Wait, to see what the program does now.";
+  return new TermcueError("promptGone", message);
 }

@@ -26,6 +26,8 @@ export interface InputPart {
   binary?: boolean;
   /** The least time since the previous write was read. */
   gapMs?: number;
+  /** It answers a password prompt, and is refused if the terminal would echo it. */
+  secret?: boolean;
 }
 
 export interface Exit {
@@ -71,6 +73,8 @@ export interface Facts extends Activity {
 
 export interface Survey {
   ports: number[];
+  /** Those of the job that a shell has in the foreground. */
+  jobPorts: number[];
   foreground?: string;
   /** Processor time that the terminal's processes have used so far. */
   cpuMs: number;

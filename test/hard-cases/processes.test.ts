@@ -134,3 +134,39 @@ test("no name reaches another terminal's files", async ({ terminals, place }) =>
     await expect(terminals.open(name, "cat")).rejects.toMatchObject({ code: "invalidName" });
   expect(readdirSync(place.root).sort()).toEqual(["home", "state", "work"]);
 });
+
+test.for([undefined, "bash --norc", "zsh -f"])(
+  "killing a shell (%s) never runs the rest of its line",
+  async (command, { terminals, place, needs }) => {
+    needs(command?.split(" ")[0] ?? "bash");
+    const sh = await terminals.open("sh", command);
+    await sh.send(
+      `sh -c 'trap "sleep .2; touch tidied; exit 1" TERM; echo u""p; while sleep .1; do :; done; sleep 1' || touch a; touch b`,
+      { until: "up" },
+    );
+    await sh.kill();
+    expect(readdirSync(place.dir)).toEqual(["tidied"]);
+  },
+);
+
+test("kill finds a process that has dropped its environment, session and terminal", async ({ terminals, needs }) => {
+  needs.that(process.platform === "linux", "the kernel tier");
+  const command =
+    "(env -i setsid sh -c 'echo $$ >$0; exec sleep 600' $0$$ </dev/null >/dev/null 2>&1 &); until grep -s . $0$$; do sleep .05; done; cat";
+  const terminalsAndPids = await Promise.all(
+    ["a", "b"].map(async (name) => {
+      const terminal = await terminals.open(name, ["sh", "-c", command, name]);
+      return [terminal, Number((await terminal.expect(/\d+\n/)).match)];
+    }),
+  );
+  const [[first, gone], [, staying]] = terminalsAndPids;
+  expect((await first.end()).detached).toMatchObject([{ pid: gone }]);
+  expect([isAlive(gone), isAlive(staying)]).toEqual([false, true]);
+});
+
+test("opening a name that is being killed starts it anew", async ({ terminals }) => {
+  const old = await terminals.open("dev", "trap 'sleep .3; exit' TERM; echo up; while sleep .1; do :; done");
+  await old.expect("up");
+  const [, fresh] = await Promise.all([old.kill(), terminals.open("dev", "cat")]);
+  expect(await fresh.info()).toMatchObject({ command: "cat", status: "running" });
+});

@@ -119,3 +119,13 @@ test("a server that a shell starts again on its port is news again", async ({ te
     expect((await shell.sendKeys("Ctrl+C")).cue).toBe("done");
   }
 });
+
+test("a server in a shell's background does not end the wait for another command", async ({ terminals }) => {
+  const shell = await terminals.open("sh");
+  await shell.run(
+    `${serve("127.0.0.1")
+      .map((word) => `'${word}'`)
+      .join(" ")} &`,
+  );
+  expect((await shell.run("sleep 2.5")).cue).toBe("done");
+});

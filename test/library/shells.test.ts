@@ -49,7 +49,7 @@ describe.for(["bash", "zsh", "fish"].flatMap((shell) => tiers.map((tier) => [she
       const sh = await open({ place, needs });
       const change = shell === "fish" ? "function fish_prompt; end; false" : "PS1=; PROMPT_COMMAND=; false";
       expect(await sh.run(change)).toMatchObject({ cue: "done", exitCode: 1 });
-      const fake = `printf '\\033]133;D;0\\007\\033]133;B\\007'; cat ${sh.logs.raw} >copy; cat copy; sleep .4; sh -c 'exit 5'`;
+      const fake = `printf '\\033]133;D;0\\007\\033]133;B\\007'; cat ${sh.logs.raw} >copy; cat copy; echo; sleep .4; sh -c 'exit 5'`;
       expect(await sh.run(fake)).toMatchObject({ cue: "done", exitCode: 5 });
     });
 

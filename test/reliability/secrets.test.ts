@@ -21,6 +21,7 @@ test("a secret is masked in all that is shown or stored, however it is split", a
     'printf "<${API_TOKEN:0:9}"; sleep 1; echo "${API_TOKEN:9}>"',
     'printf "<"; for i in $(seq 0 30); do printf %s "${API_TOKEN:i:1}"; done; echo ">"',
     `echo "<${TOKEN}>"`,
+    'echo "<$API_TOKEN>" | grep --color=always -e tok_ -e 5b4',
   ];
   for (const command of commands) {
     for (const pipe of [false, true])
@@ -55,6 +56,10 @@ test("secret-looking variables are told from everyday ones", () => {
   };
   expect(secretsIn(secret)).toEqual(Object.values(secret));
   expect(secretsIn({ DATABASE_URL: "postgres://app:p4ssw0rd-x@db/app" })).toEqual(["p4ssw0rd-x"]);
+  expect(secretsIn({ REMOTE: `https://${TOKEN}@example.com/x`, OTHER: "ssh://deploy-user@example.com" })).toEqual([
+    TOKEN,
+  ]);
+  expect(secretsIn({ SECRET_KEY: "/abcDEF/ghiJKL0123456789" })).toHaveLength(1);
   expect(secretsIn({ PRIVATE_KEY: "-----BEGIN KEY-----\r\nAAAAbbbbCCCC\r\n-----END KEY-----" })).toEqual([
     "AAAAbbbbCCCC",
   ]);
@@ -126,3 +131,20 @@ test.for(["", "run"])("a folder that someone else owns is refused (state/%s)", a
   });
   expect(readdirSync(folder)).toEqual([]);
 });
+
+test.for(["mkfifo go; cat go", "read -ep 'Next: '"])(
+  "a password is not sent once its prompt has gone (%s)",
+  async (next, { terminals }) => {
+    const terminal = await terminals.open(
+      "a",
+      `trap 'stty echo; echo gone; ${next.replaceAll("'", '"')}; exit' USR1; stty -echo; printf 'Password: '; read`,
+    );
+    expect((await terminal.wait()).cue).toBe("secret");
+    process.kill((await terminal.info()).pid, "SIGUSR1");
+    await terminal.expect(next.startsWith("read") ? "Next" : "gone");
+    await expect(terminal.send("pw-late")).rejects.toMatchObject({ code: "promptGone" });
+    await terminal.wait({ timeoutMs: 100 });
+    await terminal.send("fine", { timeoutMs: 0 });
+    expect(await terminal.read()).not.toContain("pw-late");
+  },
+);

@@ -53,3 +53,18 @@ test("most of a secret is masked on release, and a short start of one is not", (
   };
   expect([shown("is tok_01234567"), shown("is tok")]).toEqual(["is ************", "is tok"]);
 });
+
+property(
+  "colours inside a secret neither hide it nor get masked",
+  [secretLists, texts(40), chunkings, fc.nat()],
+  (secrets, text, lengths, seed) => {
+    const coloured = [...text]
+      .map((char, index) => ((seed >> (index % 31)) & 1 ? `${char}\x1b[01;31m\x1b[K` : char))
+      .join("");
+    const masker = new Masker(secrets);
+    const masked = Buffer.concat([...cut(coloured, lengths).map((chunk) => masker.push(chunk)), masker.release()]);
+    expect(masked.toString("latin1").replaceAll("\x1b[01;31m\x1b[K", "")).toBe(
+      maskWhole(text, secrets).masked.toString("latin1"),
+    );
+  },
+);

@@ -18,7 +18,10 @@ export async function obtain(
   const space = request.personal ? PERSONAL_SPACE : spaceOf(call.scope);
   checkStart(call.caller, space);
   const retried = call.retry ? registry.all().find(({ about }) => about.createdBy === call.key) : undefined;
-  const named = request.name === undefined ? undefined : registry.named(space, request.name);
+  const lookUp = (): Terminal | undefined =>
+    request.name === undefined ? undefined : registry.named(space, request.name);
+  if (lookUp()?.dying) await lookUp()?.dying;
+  const named = lookUp();
   const existing = retried ?? (named?.ended ? undefined : named);
   if (existing && !retried && oneShot) {
     const message = `A program is running in ${quote(existing.about.name)}. Choose another name, or kill that terminal.`;

@@ -10,8 +10,9 @@ import { changingOf, summaryOf } from "../people/summary.js";
 import { isSpent } from "../registry.js";
 import type { Context, Operation } from "../services.js";
 import { newest } from "../terminal/excerpt.js";
+import type { InputTag } from "../terminal/last-input.js";
 import type { Control } from "../terminal/state.js";
-import type { InputTag, Terminal } from "../terminal/terminal.js";
+import type { Terminal } from "../terminal/terminal.js";
 import { Wait, Waiting } from "../waits/wait.js";
 
 /** What a person's terminal sends with no key pressed: changes of focus, and the mouse moving or scrolling. */

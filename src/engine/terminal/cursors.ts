@@ -36,6 +36,8 @@ export interface CursorsState {
   ports: number[];
   portsPrompt?: number;
   exitReported: boolean;
+  /** The count of inputs when the last reply was the cue `secret`. */
+  secretAt?: number;
   /** The key of the last call that handed the terminal to a person. */
   askedBy?: string;
   /** The number by which an exec session's owner knows it. */

@@ -13,19 +13,69 @@ export interface Typed {
   byTerminal: boolean;
   pasted: boolean;
   lines: string[];
+  /** It held keys that edit or complete, so the line that results cannot be foretold. */
+  edited?: boolean;
+  /** It was typed ahead, and a line editor will show it again after this prompt. */
+  nextPrompt?: string;
+  /** The offset by which a shell had drawn all of it. */
+  drawnBy?: number;
 }
 
 /** Line editors indent, wrap and pad as they like. */
-const squash = (text: string): string => text.replace(/\s+/g, "");
+export const squash = (text: string): string => text.replace(/\s+/g, "");
 
 /** `text` is the log from `typed.from` on. A line counts as echo only if it holds nothing else that the program said. */
 export function findEcho(typed: Typed, text: string): Range[] {
-  const ranges: Range[] = [];
-  let start = typed.from;
-  let matched = 0;
+  const ranges = typed.edited ? editedLine(typed, text) : firstEcho(typed, text);
+  const { drawnBy, nextPrompt } = typed;
+  if (drawnBy !== undefined) ranges.push(...drawnCommand(typed, text, drawnBy));
+  if (nextPrompt !== undefined) ranges.push(...secondEcho(typed, text, nextPrompt));
+  return ranges.sort((a, b) => a[0] - b[0]);
+}
+
+function* linesOf({ from }: Typed, text: string): Generator<[line: string, range: Range]> {
+  let start = from;
   for (const [line] of text.matchAll(/[^\n]*\n|[^\n]+/g)) {
-    const wanted = typed.lines[matched];
     const end = start + Buffer.byteLength(line);
+    yield [line, [start, end]];
+    start = end;
+  }
+}
+
+function editedLine(typed: Typed, text: string): Range[] {
+  const [first] = linesOf(typed, text);
+  return first && typed.asked && squash(typed.prompt) !== "" ? [first[1]] : [];
+}
+
+/** zsh and fish break and decorate a long command as they like. What else came meanwhile is a background job's. */
+function drawnCommand(typed: Typed, text: string, drawnBy: number): Range[] {
+  const whole = squash(typed.prompt + typed.lines.join(""));
+  const ranges: Range[] = [];
+  for (const [line, range] of linesOf(typed, text)) {
+    if (range[1] > drawnBy) break;
+    if ((typed.asked || range[0] > typed.from) && whole.includes(squash(line).replace(/[⏎…]|^>\.{4}|<\.{4}$/g, "")))
+      ranges.push(range);
+  }
+  return ranges;
+}
+
+function secondEcho(typed: Typed, text: string, prompt: string): Range[] {
+  const ranges: Range[] = [];
+  for (const [line, range] of linesOf(typed, text)) {
+    const wanted = typed.lines[ranges.length];
+    if (wanted === undefined) break;
+    const [shown, whole] = [squash(line), squash(prompt + wanted)];
+    const begun = !line.endsWith("\n") && shown.length > squash(prompt).length && whole.startsWith(shown);
+    if (shown === whole || begun) ranges.push(range);
+  }
+  return ranges;
+}
+
+function firstEcho(typed: Typed, text: string): Range[] {
+  const ranges: Range[] = [];
+  let matched = 0;
+  for (const [line, [start, end]] of linesOf(typed, text)) {
+    const wanted = typed.lines[matched];
     if (wanted === undefined) return isRedrawn(typed, line) ? [...ranges, [start, end]] : ranges;
     const range = matched === 0 ? matchFirst(typed, line, [start, end]) : matchLater(typed, wanted, line, [start, end]);
     if (range) {
@@ -33,7 +83,6 @@ export function findEcho(typed: Typed, text: string): Range[] {
       matched++;
     } else if (start === typed.from && isUnfinished(typed, line)) ranges.push([start, end]);
     else if (matched === 0 && !typed.byTerminal && !squash(typed.prompt)) break;
-    start = end;
   }
   return ranges;
 }

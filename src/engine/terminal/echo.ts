@@ -31,6 +31,12 @@ export class Echo {
     this.state.open.push(typed);
   }
 
+  /** A shell has drawn all of the last input, and starts to run it. */
+  commandRuns(offset: number): void {
+    const last = this.state.open.at(-1);
+    if (last && !last.byTerminal) last.drawnBy ??= offset;
+  }
+
   hide(range: Range): void {
     const { ranges } = this.state;
     if (ranges.push(range) > MAX_RANGES) ranges.shift();
@@ -63,7 +69,7 @@ export class Echo {
     const ranges: Range[] = [];
     for (const range of findEcho(typed, this.log.read(typed.from, this.reach(typed)).toString())) {
       const last = ranges.at(-1);
-      if (last?.[1] === range[0]) last[1] = range[1];
+      if (last && range[0] >= last[0] && range[0] <= last[1]) last[1] = Math.max(last[1], range[1]);
       else ranges.push(range);
     }
     return ranges;

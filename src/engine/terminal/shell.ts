@@ -14,13 +14,13 @@ export interface ShellState {
   promptFrom?: number;
   /** The prompt's last line, once it is complete. */
   prompt?: string;
-  /** The offset of the line on which the command was typed. */
-  commandFrom?: number;
+  /** The terminal has answered a query since the last input, and nothing may have been there to read that. */
+  answered?: boolean;
 }
 
 /**
- * Follows a termcue shell by its marks (see launch/shell-scripts.ts): `C;nonce` before a command runs,
- * `D;status;nonce;count;directory` after it, and `B;status;nonce;count` at the end of the prompt.
+ * Follows a termcue shell by its marks (see launch/shells/), each `KIND;status;nonce;count`: C before a command runs, D
+ * after it (with the directory), and A and B around the prompt.
  */
 export class Shell {
   constructor(
@@ -33,23 +33,27 @@ export class Shell {
     const { state } = this;
     const { transcript } = display;
     const [kind, status, nonce, count, ...directory] = text.split(";");
-    if ((kind === "C" ? status : nonce) !== this.nonce) return;
+    if (nonce !== this.nonce) return;
     // A mark whose count is not new is a redrawn prompt, or an old log on its way through the terminal again.
     const isNew = Number(count) > state.prompts;
-    if (kind === "C" && state.phase !== "running") {
-      if (state.commandFrom !== undefined) echo.hide([state.commandFrom, transcript.seal().offset]);
-      Object.assign(state, { phase: "running", commandFrom: undefined });
+    // Where the shell's output is redirected through a pipe, this mark can be overtaken by the next.
+    if (kind === "C" && state.phase !== "running" && Number(count) === state.prompts) {
+      const { offset } = transcript.seal();
+      if (state.phase === "entered") echo.commandRuns(offset);
+      state.phase = "running";
     }
     if (isNew) {
       // A program that crashed on the alternate screen must not take the shell's log with it.
       Object.assign(display.controls.state, { alternate: false, lineDrawing: false });
       Object.assign(state, { prompts: Number(count), phase: "untouched", exitCode: Number(status) });
-      Object.assign(state, { prompt: undefined, commandFrom: undefined, promptFrom: undefined });
+      Object.assign(state, { prompt: undefined, promptFrom: undefined });
     }
     if (kind === "D" && isNew) {
-      state.promptFrom = transcript.seal().offset;
+      transcript.seal();
       state.cwd = directory.join(";").replace(/%(25|07|18|1A|1B)/g, (code) => decodeURIComponent(code));
     }
+    if (kind === "A" && state.prompt === undefined && state.phase === "untouched")
+      state.promptFrom = transcript.seal().offset;
     if (kind === "B" && state.prompt === undefined && state.phase !== "running") {
       state.prompt = transcript.beforeCursor();
       const end = transcript.cursorLineStart.offset + Buffer.byteLength(state.prompt);
@@ -57,10 +61,26 @@ export class Shell {
     }
   }
 
-  onInput(text: string, lineStart: number | undefined): void {
+  onAnswer(): void {
+    this.state.answered = true;
+  }
+
+  /** Such an answer has landed on the command line, as if it had been typed. */
+  hasStrayText(beforeCursor: string): boolean {
+    const { answered, phase, prompt } = this.state;
+    return answered === true && phase === "untouched" && beforeCursor !== prompt;
+  }
+
+  /** A background job has written after the prompt. */
+  hasOutputOnLine(beforeCursor: string): boolean {
+    const { answered, phase, prompt } = this.state;
+    return !answered && phase === "untouched" && prompt !== undefined && beforeCursor !== prompt;
+  }
+
+  onInput(text: string): void {
     const { state } = this;
+    state.answered = false;
     if (state.phase === "starting" || state.phase === "running") return;
-    state.commandFrom ??= lineStart;
     if (state.phase !== "entered") state.phase = /[\r\n]/.test(text) ? "entered" : "edited";
   }
 

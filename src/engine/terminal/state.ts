@@ -6,6 +6,7 @@ import type { Position } from "../../screen/transcript.js";
 import type { LogFileState } from "../../store/log-file.js";
 import type { CursorsState } from "./cursors.js";
 import type { EchoState } from "./echo.js";
+import type { ScreenBefore } from "./fresh-rows.js";
 import type { ShellKind, ShellState } from "./shell.js";
 
 /** Of notes, checkpoints and records alike. A change that an older file would not satisfy needs a migration. */
@@ -77,6 +78,10 @@ export interface LastInput {
   line: number;
   /** The prompt that it answered, if it answered one. */
   prompt?: string;
+  /** The last prompt that any input answered. */
+  usualPrompt?: string;
+  /** What a full-screen program showed. */
+  screen?: ScreenBefore;
   /** It was one line and Enter. */
   oneLine: boolean;
   endsInEscape: boolean;

@@ -7,6 +7,7 @@ import type { StateFolder } from "../../store/folders.js";
 import { LogFile } from "../../store/log-file.js";
 import { Cursors, type Question } from "./cursors.js";
 import { Echo } from "./echo.js";
+import { describeInput, type InputTag } from "./last-input.js";
 import { Shell } from "./shell.js";
 import {
   type About,
@@ -19,15 +20,6 @@ import {
 } from "./state.js";
 
 const RETRYABLE_INPUTS = 64;
-const PASTE_MARKS = /\x1b\[20[01]~/g;
-
-/** Goes to the keeper with an input and comes back with its event, so that a replay sees it too. */
-export interface InputTag {
-  key: string;
-  asked: boolean;
-  /** An agent has not seen what a person typed, so its echo stays in replies. */
-  byPerson?: boolean;
-}
 
 /** A program that waits for input, as of event `seq`. */
 export interface Sighting {
@@ -59,6 +51,10 @@ export class Terminal {
   frameOpenedAt: number | undefined;
   /** Counts what was sent to the program. Facts from before the last of it are stale. */
   sent = 0;
+  /** Events have come that it has not had yet, so the keeper's facts would be about its future. */
+  behind = false;
+  /** Set while it is being killed. */
+  dying: Promise<unknown> | undefined;
   /** It has had only a part of an event, so no checkpoint can be taken. */
   midEvent = false;
   /** Inputs on their way to the keeper. */
@@ -172,26 +168,13 @@ export class Terminal {
     if (this.lastInput && this.lastInput.end.offset > to.offset) this.lastInput.end = to;
   }
 
-  private onInput({ key, asked, byPerson }: InputTag, typed: string, byTerminal: boolean): void {
-    const { progress, display } = this;
-    const { offset: from, line } = display.transcript.cursorLineStart;
-    const prompt = display.transcript.beforeCursor();
-    const text = typed.replace(PASTE_MARKS, "");
-    const lines = text.replace(/[\r\n]$/, "").split(/[\r\n]/);
-    const entered = /[\r\n]$/.test(text);
+  private onInput(tag: InputTag, typed: string, byTerminal: boolean): void {
+    const { progress, display, shell } = this;
+    const { last, echo } = describeInput({ tag, typed, byTerminal }, display, this.lastInput, shell);
     progress.inputs++;
-    progress.inputKeys = [...progress.inputKeys.slice(1 - RETRYABLE_INPUTS), key];
-    this.lastInput = {
-      ...{ end: this.end, line, prompt: asked ? prompt : undefined, entered },
-      ...{
-        oneLine: entered && lines.length === 1,
-        endsInEscape: text.endsWith("\x1b"),
-        jumps: display.controls.state.jumps,
-      },
-    };
-    this.shell?.onInput(text, byPerson ? undefined : from);
-    const hasKeys = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/.test(text);
-    if (!display.alternate && !hasKeys && !byPerson)
-      this.echo.add({ from, prompt, asked, byTerminal, pasted: text !== typed, lines });
+    progress.inputKeys = [...progress.inputKeys.slice(1 - RETRYABLE_INPUTS), tag.key];
+    this.lastInput = last;
+    shell?.onInput(typed);
+    if (echo) this.echo.add(echo);
   }
 }

@@ -33,7 +33,7 @@ export class CueWatch {
   async check(): Promise<Sighting | undefined> {
     const { wait } = this;
     const { terminal } = wait;
-    if (terminal.about.pipe || terminal.ended) return undefined;
+    if (terminal.about.pipe || terminal.ended || terminal.behind) return undefined;
     const eager = this.probes < EAGER_PROBES;
     if (!eager && !wait.hasLasted(terminal.activeAt, PAUSE_MS) && !wait.hasLasted(this.probedAt, BUSY_PROBE_MS))
       return undefined;
@@ -61,7 +61,7 @@ export class CueWatch {
     this.probes++;
     this.probedAt = performance.now();
     // What was sent meanwhile, such as the answer to a query, is what the program was waiting for.
-    if (!facts || terminal.sent !== sent || terminal.ended || wait.midFrame) return undefined;
+    if (!facts || terminal.sent !== sent || terminal.ended || terminal.behind || wait.midFrame) return undefined;
     const verdict = judge(facts, terminal);
     this.readingSince = verdict && facts.reading === "alone" ? (this.readingSince ?? this.probedAt) : undefined;
     if (!verdict) return undefined;

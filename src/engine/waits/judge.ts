@@ -74,7 +74,8 @@ function quietToAsk({ canonical, echo }: Facts, terminal: Terminal): number | un
     if (isFullScreen(terminal)) return looksUnfinished(terminal) ? DOUBTFUL_QUIET_MS : GUESS_QUIET_MS;
     const answered = lastInput?.oneLine && lastInput.prompt === text && display.transcript.cursorLine > lastInput.line;
     if (hasText && answered) return 0;
-    if (bracketedPaste || cursorHidden) return GUESS_QUIET_MS;
+    // A shell that has taken a line and runs nothing wants the rest of it, with or without a prompt.
+    if (bracketedPaste || cursorHidden || terminal.shell?.state.phase === "entered") return GUESS_QUIET_MS;
   }
   if (canonical && !echo) return GUESS_QUIET_MS;
   if (!hasText || cursorHidden) return undefined;

@@ -3,6 +3,7 @@ import type { Pattern } from "../../protocol/requests.js";
 import { textOf } from "../../screen/view.js";
 import { bounded, compile, type Matcher } from "../patterns.js";
 import { visibleText } from "../terminal/echo.js";
+import { freshRows } from "../terminal/fresh-rows.js";
 import type { Wait } from "./wait.js";
 
 /** One step of a search through a backlog, between which other terminals get their turn. */
@@ -55,7 +56,15 @@ export class PatternWatch {
     const { display, lastInput } = terminal;
     const showing = display.alternate || (this.onScreen && !lastInput);
     const found = early ?? this.inLog(start, this.searchedTo);
-    return found ?? (showing ? this.first(textOf(display.screen.current()), 0) : undefined);
+    return found ?? (showing ? this.first(this.screenText(), 0) : undefined);
+  }
+
+  /** After a line was entered, and always for `until`, only what is new counts. After keys, so does what stands. */
+  private screenText(): string {
+    const { display, lastInput } = this.wait.terminal;
+    const screen = textOf(display.screen.current());
+    const before = lastInput?.screen;
+    return before && (!this.onScreen || (lastInput.entered && before.typed[0])) ? freshRows(screen, before) : screen;
   }
 
   private inLog(start: number, end: number): Match | undefined {

@@ -57,7 +57,10 @@ export class SurveyWatch {
 
   private hasRipePort(): boolean {
     const { terminal } = this.wait;
-    const fresh = [...terminal.ports].filter(([port]) => !terminal.cursors.state.ports.includes(port));
+    // A server that a shell has in the background says nothing about the command that it is running.
+    const counts = (port: number): boolean =>
+      terminal.shell?.state.phase !== "running" || !!this.latest?.jobPorts.includes(port);
+    const fresh = [...terminal.ports].filter(([port]) => counts(port) && !terminal.cursors.state.ports.includes(port));
     return fresh.some(([, since]) => this.wait.hasLasted(Math.max(since, terminal.activeAt), IDLE_MS));
   }
 }

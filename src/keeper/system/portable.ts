@@ -15,6 +15,10 @@ export class PortableSystem implements System {
     return { reading: "unknown", polling: false, runnable: false };
   }
 
+  branding<T>(_id: string, spawn: () => T): T {
+    return spawn();
+  }
+
   async processes(family: Family): Promise<Process[]> {
     // "e" appends each process's environment to its command, and with it the marker.
     const rows = [...(await output("ps", ["axeww", "-o", COLUMNS])).matchAll(ROW)].filter((row) => row[4]?.[0] !== "Z");

@@ -34,6 +34,8 @@ export interface System {
   readonly reason: string;
   /** What the foreground group does. Quick, so it may leave `runnable` false where `reading` is unknown. */
   activity(family: Family, group: number): Activity;
+  /** Runs `spawn` so that the new process and its descendants can be told by more than their environment. */
+  branding<T>(id: string, spawn: () => T): T;
   processes(family: Family): Promise<Process[]>;
   listeningPorts(pids: number[]): Promise<number[]>;
   /** Takes charge of orphans where the system allows it. `spawned` tells the children that others will collect. */
