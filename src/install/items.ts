@@ -38,7 +38,16 @@ export function hostItems(host: Host, root?: string): Item[] {
   const server = root
     ? entry(place, host.server("sh", ["-c", PORTABLE_START]))
     : entry(place, host.server(startScript(), ["mcp"]), 0o600);
-  return [{ what: "MCP server", ...server }, ...skills(resolve(root ?? "/", paths.skills))];
+  const extension = host.id === "pi" && !root ? [piExtension(host.folder())] : [];
+  return [{ what: "MCP server", ...server }, ...skills(resolve(root ?? "/", paths.skills)), ...extension];
+}
+
+/** Pi loads each file in that folder. It names a path of this machine, so a project gets none. */
+function piExtension(folder: string): Item {
+  const text = `// Written by \`termcue install\`, and removed by \`termcue install --remove\`.
+export { default } from ${JSON.stringify(join(lastingRoot().root, "dist/pi.js"))};
+`;
+  return { what: "extension", ...file(join(folder, "extensions/termcue.js"), text) };
 }
 
 /** Every skill that the package ships. */
@@ -49,21 +58,27 @@ function skills(folder: string): Item[] {
     .map((path) => ({ what: "skill", ...file(join(folder, path), readFileSync(join(source, path), "utf8")) }));
 }
 
-/** What all hosts share. */
-export function sharedItems(): Item[] {
+/** The package that hosts are pointed at: this one, or a copy of it. */
+function lastingRoot(): { root: string; copied: boolean } {
   const source = packageRoot();
   // A checkout and npm's global folder last. A cache of npx or its like, and a project's node_modules, do not.
   const lasts = !source.includes("/node_modules/") || /\/lib\/node_modules\/[^/]+$/.test(source);
   const own = join(dataFolder(), "package");
   const copied = !lasts || (existsSync(own) && realpathSync(own) === source);
+  return { root: copied ? own : source, copied };
+}
+
+/** What all hosts share. */
+export function sharedItems(): Item[] {
+  const { root, copied } = lastingRoot();
   const script = `#!/bin/sh
 # Written by \`termcue install\`, and removed by \`termcue install --remove\`.
 node=${shellQuote(process.execPath)}
 [ -x "$node" ] || node=node
-exec "$node" ${shellQuote(join(copied ? own : source, "dist/bin.cjs"))} "$@"
+exec "$node" ${shellQuote(join(root, "dist/bin.cjs"))} "$@"
 `;
   return [
-    ...(copied ? [{ what: "copy of termcue", ...copy(own, source) }] : []),
+    ...(copied ? [{ what: "copy of termcue", ...copy(root, packageRoot()) }] : []),
     { what: "start script", ...file(startScript(), script, 0o755) },
     { what: "launcher", optional: true, ...file(launcherPath(), script, 0o755) },
   ];
