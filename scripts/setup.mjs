@@ -10,7 +10,7 @@ const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, stdio: ["ignore", 2, 2] });
 
 function install(folder) {
-  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-save"];
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--loglevel=error"];
   // An outer npm passes its own options down.
   run(folder, "npm", "install", ...flags, "--global=false", "--dry-run=false");
 }

@@ -10,7 +10,7 @@ import type { Settings } from "./settings.js";
 import { inBackground, statusText, Widget } from "./widget.js";
 
 const KEY = "processes";
-/** Ages are shown in seconds. */
+/** A row shows its time in seconds. */
 const CLOCK_MS = 1000;
 
 type Tui = Parameters<Parameters<ExtensionUIContext["custom"]>[0]>[0];

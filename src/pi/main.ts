@@ -11,7 +11,16 @@ import { Settings } from "./settings.js";
 import { registerSettingsCommand } from "./settings-command.js";
 import { registerTools } from "./tools.js";
 
+/** `pi install` and `termcue install` can both have set it up, and Pi refuses two tools of one name. */
+function isSecondCopy({ events }: ExtensionAPI): boolean {
+  const roll = { answered: false };
+  events.emit("termcue:loaded", roll);
+  events.on("termcue:loaded", (asked) => Object.assign(asked as object, { answered: true }));
+  return roll.answered;
+}
+
 export default function termcue(pi: ExtensionAPI): void {
+  if (isSecondCopy(pi)) return;
   const settings = new Settings(join(agentFolder(), "termcue.json"), () => {
     registerTools(pi, sessions, settings);
     sessions.current?.display?.redraw();

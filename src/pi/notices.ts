@@ -46,6 +46,8 @@ export class Notices {
   /** An idle agent is woken, unless the person stopped it: then it finds the news when they next speak. */
   check(): void {
     clearTimeout(this.retry);
+    // What a program asks after the person has typed is a new question.
+    for (const { paneId, state } of this.processes.own) if (state === "person") this.told.delete(paneId);
     if (this.closed || this.news().length === 0) return;
     if (!this.context.isIdle()) {
       this.retry = setTimeout(() => this.check(), BUSY_MS).unref();
