@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { Display } from "../../src/screen/display.js";
 import { Emulator } from "../../src/screen/emulator.js";
 import { chunkings, property } from "../units/property.js";
 import { noise, relativeSteps, sessions, sizes } from "./output.js";
@@ -142,4 +143,10 @@ test("of a progress bar's frames only a few reach the emulator", () => {
   const bar = Array.from({ length: 5000 }, (_, n) => `\r\x1b[32m${n + 1}\x1b[m/5000`).join("");
   expect(emulatedBytes(() => player.play([bar]).terminal)).toBeLessThan(bar.length / 100);
   expect([rowsOf(player.terminal), player.finish()]).toEqual(["5000/5000", "5000/5000"]);
+});
+
+test("a display stops soon after its deadline, and gives back the rest", () => {
+  const display = new Display({ screen: { size: { cols: 80, rows: 24 }, snapshot: "" } }, false, () => {});
+  const { change, rest } = display.writeUntil(Buffer.alloc(100_000, "x"), 0);
+  expect([change.data.length + rest.length, rest.length > 90_000]).toEqual([100_000, true]);
 });

@@ -53,7 +53,7 @@ function drawnCommand(typed: Typed, text: string, drawnBy: number): Range[] {
   const ranges: Range[] = [];
   for (const [line, range] of linesOf(typed, text)) {
     if (range[1] > drawnBy) break;
-    if ((typed.asked || range[0] > typed.from) && whole.includes(squash(line).replace(/[⏎…]|^>\.{4}|<\.{4}$/g, "")))
+    if ((typed.asked || range[0] > typed.from) && whole.includes(squash(line).replace(/[⏎…]|[<>]\.{4}/g, "")))
       ranges.push(range);
   }
   return ranges;

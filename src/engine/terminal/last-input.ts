@@ -50,8 +50,8 @@ export function describeInput(
 
   const hasKeys = printable !== text;
   const edited = !byTerminal && (hasKeys || (!pasted && text.includes("\t")));
-  // What reads the terminal itself, with no prompt and no echo, is no line editor: the same text back is its answer.
-  const silent = tag.certain && !byTerminal && !pasted && prompt.trim() === "";
+  // What reads the terminal itself, with no prompt, echo or paste mode, is no line editor: that text back is its answer.
+  const silent = tag.certain && !byTerminal && !display.screen.modes.bracketedPaste && prompt.trim() === "";
   if (alternate || tag.byPerson || silent || (hasKeys && !(edited && entered && lines[0]))) return { last };
   const asked = tag.asked && !shell?.hasOutputOnLine(prompt);
   const nextPrompt = (!tag.asked && usualPrompt?.trim() && usualPrompt) || undefined;
