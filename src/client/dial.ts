@@ -8,6 +8,7 @@ import type { KeeperControl } from "../protocol/keeper.js";
 import { ENGINE_PROTOCOL, isNewer, KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
 import { confinementOf, usesProc } from "../store/confinement.js";
 import { fingerprint, StateFolder } from "../store/folders.js";
+import { NODE } from "./node.js";
 import { type Greeted, PATIENCE_MS, reach, unresponsive } from "./sockets.js";
 
 /** How often to look while another caller's keeper is starting or stopping, which says nothing to this one. */
@@ -39,7 +40,7 @@ export async function dialEngine(folder: StateFolder, passive = false): Promise<
     if (engine && (asked || !isNewer(VERSION, engine.greeting.version)))
       return fitting(engine, "engine", ENGINE_PROTOCOL);
     engine?.socket.destroy();
-    const build = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
+    const build = { node: NODE, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
     asked = (await askKeeper(folder, "start", build)) !== undefined;
     if (asked) continue;
     if (passive) throw new TermcueError("engineUnavailable", "termcue is not running. Any command starts it.");

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type ErrorData, TermcueError } from "../protocol/errors.js";
 import { MiB, SETTINGS } from "../protocol/limits.js";
 import type { StateFolder } from "../store/folders.js";
+import { NODE } from "./node.js";
 
 /** Starts a keeper, and resolves once it listens or has found that another is on its way. */
 export async function startKeeper(folder: StateFolder): Promise<void> {
@@ -13,7 +14,7 @@ export async function startKeeper(folder: StateFolder): Promise<void> {
   // Nothing of this caller stays with the keeper: not its directory, its process group, its streams or its secrets.
   const env = Object.fromEntries(["PATH", "LD_LIBRARY_PATH", ...SETTINGS].map((name) => [name, process.env[name]]));
   const script = join(import.meta.dirname, "keeper.cjs");
-  const child = spawn(process.execPath, ["--max-semi-space-size=2", script, folder.path], {
+  const child = spawn(NODE, ["--max-semi-space-size=2", script, folder.path], {
     cwd: "/",
     env,
     detached: true,
