@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, createReadStream, existsSync, readdirSync } from "node:fs";
+import { cpSync, createReadStream, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -42,6 +42,11 @@ test("pi install takes a packed tarball", async ({ pi, place }) => {
   // npm runs `prepare` even when told to ignore scripts, and the copy is built already.
   output("npm", ["pkg", "delete", "scripts"], copy);
   const tarball = output("npm", ["pack", "--silent"], copy);
+  // The cache has the locked versions, which need not be the newest.
+  const locked = Object.entries(JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8")).packages)
+    .filter(([path, { dev }]) => !dev && path.lastIndexOf("node_modules/") === 0)
+    .map(([path, { version }]) => [path.replace("node_modules/", ""), version]);
+  pi.put("npm/package.json", { private: true, overrides: Object.fromEntries(locked) });
   await installsAndWorks(pi, `npm:termcue@file:${join(copy, tarball)}`);
 });
 

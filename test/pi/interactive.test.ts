@@ -34,6 +34,24 @@ test("rows show commands, their newest output, terminals and failures", async ({
   await shows(/│ 101\n/);
 });
 
+test("a waiting call shows its output, and a resumed session shows how it ended", async ({ pi, place }) => {
+  const { say, shows, lacks } = await pi.open();
+  await place.cli(["run", "--pipe", "mkfifo go"]);
+  const command = "echo EARLY$?; cat go; read -p 'More? ' x; echo LAST$?; exit 2";
+  await say("go", exec(command, { tty: true, yield_time_ms: 30_000 }), write(1, "\n"), "Finished.");
+  await shows(/│ EARLY0/);
+  expect(pi.model.requests).toHaveLength(1);
+  await release(place);
+  const ended = /exit 2 · session 1[\s\S]*│ LAST0[\s\S]*Finished/;
+  await shows(ended);
+  await say("/new");
+  await lacks(/Finished/);
+  await say("/resume");
+  await shows(/› go/);
+  await say("");
+  await shows(ended);
+});
+
 test("a row stays live, the widget opens the hub, and the end wakes the agent once", async ({ pi, place }) => {
   const { say, shows, lacks, click, press, text } = await pi.open();
   await say("go", exec("mkfifo go; cat go; echo LATE$?; sleep 600", soon), "Started.", "Noted.");
