@@ -23,7 +23,8 @@ describe("where things go", () => {
     async ([host, user, project, skills], { place, install }) => {
       expect(await install(host, "--yes")).toMatchObject({ status: 0, stderr: "" });
       const shared = [".local/bin/termcue", RECORD, ".local/share/termcue/termcue"];
-      expect(files(place.home)).toEqual([user, `${skills}/${SKILL}`, ...shared].sort());
+      const own = host === "pi" ? [".pi/agent/extensions/termcue.js"] : [];
+      expect(files(place.home)).toEqual([user, ...own, `${skills}/${SKILL}`, ...shared].sort());
       expect(read(place.home, skills, SKILL)).toBe(read(ROOT, SKILL));
       expect(statSync(join(place.home, user)).mode & 0o777).toBe(0o600);
       expect(read(place.home, user)).not.toMatch(/allow|trust|approv|permission/i);
@@ -45,7 +46,7 @@ describe("where things go", () => {
     ["gemini", "GEMINI_CLI_HOME", [`.agents/${SKILL}`, ".gemini/settings.json"]],
     ["opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json"]],
     ["opencode", "OPENCODE_CONFIG_DIR", ["opencode.json"]],
-    ["pi", "PI_CODING_AGENT_DIR", ["mcp.json"]],
+    ["pi", "PI_CODING_AGENT_DIR", ["extensions/termcue.js", "mcp.json"]],
   ])("%s follows %s, beside its usual folder", async ([host, variable, expected], { place, install }) => {
     await install(host, "--yes");
     const usual = tree(place.home);

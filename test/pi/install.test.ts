@@ -42,11 +42,10 @@ test("pi install takes a packed tarball", async ({ pi, place }) => {
   // npm runs `prepare` even when told to ignore scripts, and the copy is built already.
   output("npm", ["pkg", "delete", "scripts"], copy);
   const tarball = output("npm", ["pack", "--silent"], copy);
-  // The cache has the locked versions, which need not be the newest.
-  const locked = Object.entries(JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8")).packages)
-    .filter(([path, { dev }]) => !dev && path.lastIndexOf("node_modules/") === 0)
-    .map(([path, { version }]) => [path.replace("node_modules/", ""), version]);
-  pi.put("npm/package.json", { private: true, overrides: Object.fromEntries(locked) });
+  // The cache serves only what the lock file names, so Pi's folder of packages starts from that.
+  const { dependencies } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
+  pi.put("npm/package.json", { private: true, dependencies });
+  pi.put("npm/package-lock.json", readFileSync(join(ROOT, "package-lock.json"), "utf8"));
   await installsAndWorks(pi, `npm:termcue@file:${join(copy, tarball)}`);
 });
 
