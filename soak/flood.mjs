@@ -13,12 +13,14 @@ const FLAT = 1.1;
 const TURN_GAP_MS = 10;
 
 /** `yes` runs at full speed while another terminal holds a conversation. */
-export async function flood(place, scaled) {
+export const flood = (pipe) => (place, scaled) => floodOn(pipe, place, scaled);
+
+async function floodOn(pipe, place, scaled) {
   const terminals = await place.connect();
   const seconds = scaled(60);
   const python = await openPython(terminals);
   const status = await place.status();
-  const yes = await terminals.open("yes", ["yes"]);
+  const yes = await terminals.get((await terminals.run(["yes"], { pipe, timeoutMs: 0 })).name);
   const [turns, memory, disk] = [[], [], []];
 
   for (const end = performance.now() + seconds * 1000; performance.now() < end; await delay(TURN_GAP_MS)) {
@@ -39,7 +41,7 @@ export async function flood(place, scaled) {
   const mb = (bytes) => `${count(bytes / MB)} MB`;
   return [
     {
-      what: `\`yes\` for ${seconds} s (${mb(written)})`,
+      what: `\`yes\` ${pipe ? "on a pipe " : ""}for ${seconds} s (${mb(written)})`,
       measured: `keeper and engine ${mb(peak)} at most; ${mb(middle)} in the middle third, ${mb(late)} in the last`,
       target: "under 250 MB, and flat within 10%",
       met: peak < 250 * MB && late <= middle * FLAT,

@@ -8,7 +8,14 @@ import { flood } from "./flood.mjs";
 
 const { missed } = await runSuite({
   command: "npm run soak",
-  jobs: { exits, "engine-kills": engineKills, flood, churn, "disk-full": diskFull },
+  jobs: {
+    exits,
+    "engine-kills": engineKills,
+    flood: flood(false),
+    "pipe-flood": flood(true),
+    churn,
+    "disk-full": diskFull,
+  },
   columns: { what: "Test", measured: "Measured", target: "Target" },
 });
 process.exitCode = missed ? 1 : 0;

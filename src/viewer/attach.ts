@@ -4,7 +4,7 @@ import { oneLine } from "../protocol/one-line.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Frame, State } from "../protocol/viewing.js";
 import { borrowTerminal } from "./borrow.js";
-import { ENTER, LEAVE, Painter, type StatusLine } from "./painter.js";
+import { ENTER, LEAVE, Painter, type StatusLine, withBanner } from "./painter.js";
 import { MAX_VIEW, type Viewer } from "./viewer.js";
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
@@ -80,8 +80,11 @@ export class Attachment {
   private paint(): void {
     const { frame, view, readOnly } = this;
     if (!frame || this.how) return;
-    const shown = readOnly ? { ...frame, modes: [] } : frame;
-    process.stdout.write(this.painter.paint(shown, this.status(frame), { ...view, rows: view.rows + 1 }));
+    const status = this.status(frame);
+    const shown = frame.terminal.state === "asked" ? withBanner(frame, status, view) : frame;
+    const line = shown === frame ? status : { ...status, text: readOnly ? "watching" : "type to take control" };
+    const size = { ...view, rows: view.rows + 1 };
+    process.stdout.write(this.painter.paint(readOnly ? { ...shown, modes: [] } : shown, line, size));
   }
 
   private status({ terminal: { name, state, message, personal, pipe } }: Frame): StatusLine {

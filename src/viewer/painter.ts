@@ -2,6 +2,7 @@ import type { Size } from "../protocol/keeper.js";
 import type { Frame } from "../protocol/viewing.js";
 
 const CSI = "\x1b[";
+const URGENT = `${CSI}30;43m`;
 /** Every mode that a frame can ask for. */
 const INPUT_MODES = [1, 9, 66, 1000, 1002, 1003, 1004, 1005, 1006, 1015, 1016, 2004];
 
@@ -51,9 +52,25 @@ export class Painter {
   }
 }
 
+/** Gives a text that the status line would cut the rows above it, and keeps the cursor's row in view. */
+export function withBanner(frame: Frame, { text, keys }: StatusLine, { cols, rows }: Size): Frame {
+  if (text.length + keys.length + 4 <= cols) return frame;
+  const width = Math.max(1, cols - 2);
+  const lines = text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, "gu"))?.slice(0, rows >> 1) ?? [];
+  const kept = rows - lines.length;
+  const top = Math.max(0, (frame.cursor?.row ?? 0) + 1 - kept);
+  const picture = Array.from({ length: kept }, (_, row) => frame.rows[top + row] ?? "");
+  const banner = lines.map((line) => `${URGENT}${" ".repeat(cols)}\r ${line}${CSI}0m`);
+  return {
+    ...frame,
+    rows: [...picture, ...banner],
+    cursor: frame.cursor && { ...frame.cursor, row: frame.cursor.row - top },
+  };
+}
+
 /** The keys are drawn last, over the end of a long text, so that the way out always shows. */
 function statusRow({ text, keys, urgent }: StatusLine, cols: number): string {
   const hint = `  ${keys} `;
-  const style = urgent ? `${CSI}30;43m` : `${CSI}7m`;
+  const style = urgent ? URGENT : `${CSI}7m`;
   return `${style}${" ".repeat(cols)}\r ${text}${CSI}${Math.max(1, cols - hint.length + 1)}G${CSI}1m${hint}${CSI}0m`;
 }

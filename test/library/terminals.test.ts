@@ -112,9 +112,11 @@ test("programs get the defaults, and what the caller adds", async ({ terminals, 
   expect(bare.stdout).toMatch(/^\S+\.UTF-8\n/);
 });
 
-test("bad input gets a stable code and a next step, and harms no other terminal", async ({ terminals }) => {
+test("bad input gets a stable code and a next step, and harms no other terminal", async ({ terminals, place }) => {
   const cat = await terminals.open("cat", "cat");
+  writeFileSync(join(place.dir, "crlf.sh"), "#!/bin/sh\r\necho hi\r\n", { mode: 0o755 });
   const cases = [
+    ["commandNotFound", () => terminals.run(["./crlf.sh"])],
     ["terminalNotFound", () => terminals.get("nobody")],
     ["invalidName", () => terminals.open("", "cat")],
     ["invalidName", () => terminals.open("a\x1b[31m", "cat")],

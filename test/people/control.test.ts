@@ -92,3 +92,13 @@ test("with a person watching, ask returns after the hand-back, through MCP and t
   expect(await ended).toMatchObject({ cue: "exit", exitCode: 4 });
   await expect((await terminals.get("app")).ask()).rejects.toMatchObject({ code: "processFinished" });
 });
+
+test("a long message shows whole, with the prompt still in view", async ({ terminals }) => {
+  const app = await terminals.open("app", `seq 100; ${PASSWORD}`);
+  await app.wait();
+  await app.ask(`${"Please type the password for staging. ".repeat(4)}Then hand back.`);
+  const person = await personAt(terminals, ["attach", "app"]);
+  expect((await person.screen()).replace(/\s+/g, " ")).toMatch(
+    /100 Password: app · .*(staging\. .*){4}Then hand back\. type to/,
+  );
+});

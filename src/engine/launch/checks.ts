@@ -1,4 +1,4 @@
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, closeSync, constants, openSync, readSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { errnoOf, quote, TermcueError } from "../../protocol/errors.js";
 import type { Size } from "../../protocol/keeper.js";
@@ -52,9 +52,26 @@ export function findProgram(name: string, path: string | undefined, cwd: string)
 
 export function requireProgram(name: string, path: string | undefined, cwd: string): string {
   const found = findProgram(name, path, cwd);
+  const interpreter = found && interpreterOf(found);
+  if (interpreter && !isExecutable(resolve(cwd, interpreter))) {
+    const cause = `${quote(name)} needs ${quote(interpreter)}, which is not there`;
+    throw new TermcueError("commandNotFound", `${cause}. Mend its #! line, which must not end in a carriage return.`);
+  }
   if (found) return found;
   const cause = name.includes("/") ? "is not an executable file" : "was not found on the caller's PATH";
   throw new TermcueError("commandNotFound", `${quote(name)} ${cause}. Check the name, or install the program.`);
+}
+
+function interpreterOf(file: string): string | undefined {
+  try {
+    const [fd, start] = [openSync(file, "r"), Buffer.alloc(256)];
+    readSync(fd, start);
+    closeSync(fd);
+    return /^#![ \t]*([^ \t\n\0]+)/.exec(start.toString())?.[1];
+  } catch {
+    // A program may be executable and not readable.
+    return undefined;
+  }
 }
 
 function isExecutable(file: string): boolean {
