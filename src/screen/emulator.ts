@@ -7,7 +7,10 @@ import { UNICODE } from "./width.js";
 
 export type Charset = Record<string, string> | undefined;
 
-interface CoreLine {
+/** A row: three numbers a cell, and apart from them any text with combining marks. */
+export interface CoreLine {
+  _data: Uint32Array;
+  _combined: object;
   getWidth(col: number): number;
   resize(cols: number, fill: IBufferCell): void;
 }

@@ -1,6 +1,6 @@
 import type { IBufferCell, IBufferLine } from "@xterm/headless";
 import type { Frame } from "../protocol/viewing.js";
-import type { Emulator } from "./emulator.js";
+import type { CoreLine, Emulator } from "./emulator.js";
 import { inputModes, RESET, styleOf } from "./paint.js";
 
 const SHAPES = ["block", "underline", "bar"];
@@ -19,10 +19,7 @@ export function frameOf(
   const cols = Math.min(terminal.cols, maxCols ?? terminal.cols);
   const height = Math.min(terminal.rows, maxRows ?? terminal.rows);
   const top = Math.max(0, buffer.cursorY + 1 - height);
-  const cell = buffer.getNullCell();
-  const rows = Array.from({ length: height }, (_, row) =>
-    paintedRow(buffer.getLine(top + row) as IBufferLine, cell, cols),
-  );
+  const rows = Array.from({ length: height }, (_, row) => paintedRow(emulator, top + row, cols));
 
   const col = Math.min(buffer.cursorX, terminal.cols - 1);
   const { cursorStyle = "", cursorBlink } = core.coreService.decPrivateModes;
@@ -31,22 +28,29 @@ export function frameOf(
   return { rows, cursor: shows ? { row: buffer.cursorY - top, col, shape } : undefined, modes: inputModes(emulator) };
 }
 
-/** xterm's own storage of a row: three numbers a cell, and apart from them any text with combining marks. */
-interface CoreLine {
-  _data: Uint32Array;
-  _combined: object;
+interface Painted {
+  data: Uint32Array;
+  /** The bytes of `data`, as they are and as they were. */
+  live: Uint8Array;
+  copy: Buffer;
+  cols: number;
+  text: string;
 }
 
-const painted = new WeakMap<CoreLine, { cells: Buffer; cols: number; text: string }>();
+const painted = new WeakMap<CoreLine, Painted>();
 
 /** A key changes one row, and painting them all would take longer than the rest of its echo. */
-function paintedRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
-  const core = (line as unknown as { _line: CoreLine })._line;
-  const known = painted.get(core);
-  const cells = new Uint8Array(core._data.buffer, core._data.byteOffset, core._data.byteLength);
-  if (known?.cols === cols && known.cells.equals(cells) && Object.keys(core._combined).length === 0) return known.text;
-  const text = styledRow(line, cell, cols);
-  painted.set(core, { cells: Buffer.from(cells), cols, text });
+function paintedRow({ terminal, core }: Emulator, row: number, cols: number): string {
+  const line = core.buffers.active.lines.get(row);
+  const known = painted.get(line);
+  if (known?.data === line._data && known.cols === cols && known.copy.equals(known.live)) return known.text;
+  const buffer = terminal.buffer.active;
+  const text = styledRow(buffer.getLine(row) as IBufferLine, buffer.getNullCell(), cols);
+  const data = line._data;
+  const live = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  // A mark can be added to a character that has some without any change to the numbers.
+  if (Object.keys(line._combined).length > 0) painted.delete(line);
+  else painted.set(line, { data, live, copy: Buffer.from(live), cols, text });
   return text;
 }
 

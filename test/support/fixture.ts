@@ -57,6 +57,7 @@ export const test = base.extend({
     vi.stubEnv("PATH", `${dirname(process.execPath)}:/usr/bin:/bin:${process.env.PATH}`);
 
     const connections = [];
+    let checkFaults = false;
     const stateDirs = new Set([stateDir]);
     const cli = (args, { env, ...options } = {}) => {
       if (env?.TERMCUE_HOME) stateDirs.add(env.TERMCUE_HOME);
@@ -65,6 +66,9 @@ export const test = base.extend({
     const json = async ([verb, ...args], options) => JSON.parse((await cli([verb, "--json", ...args], options)).stdout);
     await use({
       ...{ root, home, dir, stateDir, cli, json },
+      expectNoFaults() {
+        checkFaults = true;
+      },
       async connect(options = {}) {
         stateDirs.add(options.stateDir ?? stateDir);
         connections.push(await connect({ stateDir, cwd: dir, ...options }));
@@ -74,13 +78,15 @@ export const test = base.extend({
 
     for (const connection of connections) connection.close();
     for (const TERMCUE_HOME of stateDirs) await cli(["stop", "--force"], { env: { TERMCUE_HOME }, cwd: "/" });
+    const faults = checkFaults ? readFileSync(join(stateDir, "run/service.log"), "utf8") : "";
     rmSync(root, { recursive: true, force: true });
+    // The keeper and the engine carry on after a fault of their own, and only say so there.
+    expect(faults).toBe("");
   },
 
   terminals: async ({ place }, use) => {
+    place.expectNoFaults();
     await use(await place.connect());
-    // The keeper and the engine carry on after a fault of their own, and only say so here.
-    expect(readFileSync(join(place.stateDir, "run/service.log"), "utf8")).toBe("");
   },
 
   /** `needs("vim")` gives the program's path, or skips the test. `needs.that(flag, "what")` is for anything else. */

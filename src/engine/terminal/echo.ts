@@ -45,7 +45,7 @@ export class Echo {
   /** The hidden parts between two offsets, in order and apart. */
   within(from: number, to: number): Range[] {
     const open = this.state.open.filter((typed) => typed.from < to && this.reach(typed) > from);
-    const all = [...this.state.ranges, ...open.flatMap((typed) => this.find(typed))];
+    const all = [...this.state.ranges.filter((range) => range[1] > from), ...open.flatMap((typed) => this.find(typed))];
     const merged: Range[] = [];
     for (const [start, end] of all.filter(([start, end]) => end > from && start < to).sort((a, b) => a[0] - b[0])) {
       const last = merged.at(-1);
