@@ -21,6 +21,7 @@ const c = {
   waitpid: libc.func("int waitpid(int, void *, int)"),
   getrlimit: libc.func("int getrlimit(int, void *)"),
   setrlimit: libc.func("int setrlimit(int, void *)"),
+  yield: libc.func("int sched_yield()"),
   sigfillset: libc.func("int sigfillset(void *)"),
   spawn: libc.func("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
   actionsInit: libc.func("int posix_spawn_file_actions_init(void *)"),
@@ -58,6 +59,9 @@ export const readSome = (fd: number, into: Buffer): number => Number(c.read(fd, 
 export const writeSome = (fd: number, data: Buffer): number => Number(c.write(fd, data, data.length));
 
 export const foregroundGroup = (master: number): number => c.tcgetpgrp(master);
+
+/** Lets a process that waits for this core have it first. */
+export const yieldCore = (): void => void c.yield();
 
 /** Holds until the process ends. */
 export const tryLock = (fd: number): boolean => c.flock(fd, LOCK_EX_NB) === 0;

@@ -6,7 +6,7 @@ import { KiB, MiB } from "../protocol/limits.js";
 import type { ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
 import type { Journal } from "./journal.js";
-import { foregroundGroup, lineDiscipline } from "./libc.js";
+import { foregroundGroup, lineDiscipline, yieldCore } from "./libc.js";
 import { Masker } from "./masker.js";
 import { Output } from "./output.js";
 import type { RawLog } from "./raw-log.js";
@@ -98,11 +98,11 @@ export class Program {
     try {
       this.write(parts, tag);
       while (until === "echo" && !this.output.collect() && performance.now() < deadline) {
-        await nextTurn();
+        await giveWay();
         if (this.output.hasUnsent) break;
       }
       while (until === "probe") {
-        await nextTurn();
+        await giveWay();
         const late = performance.now() > deadline;
         const facts = late || this.state !== "running" || !this.input?.pending ? this.facts(!late) : undefined;
         if (facts && (late || !facts.runnable)) return facts;
@@ -262,6 +262,12 @@ export class Program {
     this.journal.add({ kind: "closed" });
     this.journal.send();
   }
+}
+
+/** The kernel often wakes a program on the core that woke it, where it would wait for the keeper to stop looking. */
+function giveWay(): Promise<void> {
+  yieldCore();
+  return nextTurn();
 }
 
 function finished(): TermcueError {
