@@ -26,6 +26,8 @@ export interface LogFileState {
   spans: Span[];
   /** Bytes that could not be written. */
   lost: number;
+  /** The newest of those, in base 64, where they are still wanted for replies. */
+  unsaved?: { start: number; data: string };
 }
 
 export const LOG_BYTES = setting("TERMCUE_LOG_BYTES", LIMITS.logBytes);
@@ -52,6 +54,7 @@ export class LogFile {
   ) {
     this.spans = state.spans;
     this.lost = state.lost;
+    this.unsaved = state.unsaved && { start: state.unsaved.start, data: Buffer.from(state.unsaved.data, "base64") };
   }
 
   get size(): number {
@@ -74,6 +77,12 @@ export class LogFile {
 
   get state(): LogFileState {
     return { spans: this.spans.map((span) => ({ ...span })), lost: this.lost + (this.unsaved?.data.length ?? 0) };
+  }
+
+  /** The same for a successor that goes on writing, with what the disk has not taken. */
+  get liveState(): LogFileState {
+    const { unsaved, lost } = this;
+    return { ...this.state, lost, unsaved: unsaved && { start: unsaved.start, data: unsaved.data.toString("base64") } };
   }
 
   private get last(): Span {

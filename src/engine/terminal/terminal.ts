@@ -111,7 +111,7 @@ export class Terminal {
 
   get checkpoint(): Checkpoint {
     const { progress, display, log, echo, shell, lastInput } = this;
-    return { progress, display: display.state, log: log.state, echo: echo.state, shell: shell?.state, lastInput };
+    return { progress, display: display.state, log: log.liveState, echo: echo.state, shell: shell?.state, lastInput };
   }
 
   get info(): TerminalInfo {
