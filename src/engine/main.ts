@@ -2,6 +2,7 @@
 import { Socket } from "node:net";
 import { listen } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
+import { TermcueError } from "../protocol/errors.js";
 import type { Held, StampedEvent } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { ENGINE_PROTOCOL } from "../protocol/version.js";
@@ -78,4 +79,7 @@ async function main(): Promise<void> {
 }
 
 process.stderr.on("error", () => {});
-void main();
+main().catch((error) => {
+  // A keeper that stops while its engine starts is no fault, and `finish` ends this process.
+  if (TermcueError.from(error).code !== "connectionClosed") throw error;
+});

@@ -66,8 +66,10 @@ const OF_NODE = /^\/proc\/(meminfo|version_signature|sys\/vm\/overcommit_memory|
 test("in portable mode the keeper and the engine open nothing under /proc", async ({ place, needs }) => {
   const { tier, atStart, later } = await trace({ place, needs }, { TERMCUE_PROBE: "portable" });
   expect(tier).toBe("portable");
-  expect(atStart.filter((path) => !OF_NODE.test(path))).toEqual([]);
-  expect(later).toEqual([]);
+  // glibc's allocator reads this once, whenever it first gives a thread's memory back.
+  const ours = (paths) => paths.filter((path) => path !== "/proc/sys/vm/overcommit_memory");
+  expect(ours(atStart).filter((path) => !OF_NODE.test(path))).toEqual([]);
+  expect(ours(later)).toEqual([]);
 });
 
 test("the same trace shows the kernel tier's reads", async ({ place, needs }) => {
