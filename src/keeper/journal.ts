@@ -20,7 +20,8 @@ export class Journal {
   private events: { event: StampedEvent; body: Buffer }[] = [];
   private readonly blocks = new Blocks();
   private retainedBytes = 0;
-  private seq = 0;
+  /** Of the last event. */
+  seq = 0;
   /** The engine is behind with this program. */
   paused = false;
   private gathering = 0;

@@ -191,11 +191,22 @@ export class Program {
       if (onlyIfAsleep && activity.runnable) return BUSY;
       const { canonical, echo, readTimeoutMs } = lineDiscipline(this.child.fd);
       const listening = !pending && activity.reading !== "no";
-      if (this.output.drain(TERMINAL_BYTES) && listening && round === 0) continue;
+      const wrote = this.output.drain(TERMINAL_BYTES);
+      if (wrote && !pending && !activity.runnable && round === 0) continue;
+      // Unless a reader is certainly asleep, whatever wrote that has moved on since the look.
+      if (wrote && activity.reading !== "alone") activity.runnable = true;
       if (listening && activity.reading === "alone" && !activity.runnable) this.output.release();
       else if (listening) this.output.releaseIfStale();
       const timeoutMs = activity.timeoutMs ?? readTimeoutMs;
-      return { ...activity, timeoutMs, pending, canonical, echo, rootInForeground: group === this.child.pid };
+      return {
+        ...activity,
+        timeoutMs,
+        pending,
+        canonical,
+        echo,
+        rootInForeground: group === this.child.pid,
+        seq: this.journal.seq,
+      };
     }
     this.output.drain(TERMINAL_BYTES);
     return BUSY;

@@ -69,6 +69,8 @@ export interface Facts extends Activity {
   echo: boolean;
   /** The program that termcue started is in the foreground, not one of its jobs. */
   rootInForeground: boolean;
+  /** The program's last event at the time. Absent where it is plainly busy. */
+  seq?: number;
 }
 
 export interface Survey {

@@ -64,7 +64,8 @@ export class CueWatch {
     if (!facts || terminal.sent !== sent || terminal.ended || terminal.behind || wait.midFrame) return undefined;
     const verdict = judge(facts, terminal);
     this.readingSince = verdict && facts.reading === "alone" ? (this.readingSince ?? this.probedAt) : undefined;
-    if (!verdict) return undefined;
+    // A guess reads the screen, which must be the one that the facts are about.
+    if (!verdict || (verdict.evidence === "screen" && facts.seq !== terminal.progress.seq)) return undefined;
     if (facts.runnable && !wait.hasLasted(this.readingSince ?? Number.POSITIVE_INFINITY, OTHERS_AT_WORK_MS))
       return undefined;
     return verdict.quietMs === 0 || wait.hasLasted(this.stillSince(), verdict.quietMs) ? verdict : undefined;
