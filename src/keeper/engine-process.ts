@@ -14,6 +14,7 @@ const BOOT_ID = `${process.pid}-${Date.now()}`;
 const STOP_MS = 5000;
 
 interface Waiter {
+  build: EngineBuild;
   resolve: () => void;
   reject: (error: TermcueError) => void;
 }
@@ -47,7 +48,7 @@ export class EngineProcess {
       else this.launch(build);
     }
     if (this.running?.ready) return Promise.resolve();
-    return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
+    return new Promise((resolve, reject) => this.waiters.push({ build, resolve, reject }));
   }
 
   attach(): void {
@@ -94,12 +95,14 @@ export class EngineProcess {
     });
   }
 
-  /** Goes back to the last engine that worked. With none, the next caller names one. */
+  /** Goes back to the last engine that worked. With none, it tries that of a caller who waits, or of the next. */
   private fail(build: EngineBuild): void {
     if (this.lastGood === build) this.lastGood = undefined;
     if (this.wanted !== build) return;
-    this.wanted = this.lastGood;
+    const named = this.waiters.filter((waiter) => waiter.build.script === build.script);
+    this.waiters = this.waiters.filter((waiter) => !named.includes(waiter));
+    this.wanted = this.lastGood ?? this.waiters[0]?.build;
     const message = `termcue's engine ${build.version} did not start; running programs are unharmed. See ${this.folder.serviceLog}.`;
-    for (const { reject } of this.waiters.splice(0)) reject(new TermcueError("engineUnavailable", message));
+    for (const { reject } of named) reject(new TermcueError("engineUnavailable", message));
   }
 }
