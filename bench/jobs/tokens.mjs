@@ -7,7 +7,7 @@ import { play } from "./play.mjs";
 import { tenJobs } from "./steps.mjs";
 
 const DRIVERS = { termcue, termcueExec, tmux, codex };
-const BUILD_SECONDS = 60;
+const BUILD_SECONDS = 45;
 const TARGET = 2;
 
 /** The calls and tokens of ten jobs under each driver. docs/tokens.md has the method. */

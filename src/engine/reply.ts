@@ -37,6 +37,7 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
     ...cueFields(terminal, outcome, prompt),
     output: output.replace(/\n$/, ""),
     ...screenFields(terminal, outcome, output),
+    firstLine: start.line + 1,
     omitted,
     personInControl: terminal.control && true,
     masked: progress.masked - from.masked || undefined,

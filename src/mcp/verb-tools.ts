@@ -1,6 +1,7 @@
 import type { Client } from "../client/client.js";
 import { checked } from "../protocol/check.js";
 import { VERBS } from "../tools/table.js";
+import { Briefing } from "../tools/text/briefing.js";
 import { SeenScreens } from "../tools/text/changes.js";
 import { oneLine } from "../tools/text/plain.js";
 import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
@@ -13,6 +14,7 @@ const phrase: Phrasing = (verb, name = "") => `${verb} ${verb === "run" ? "in=" 
 export function verbTools(client: Client): Tool[] {
   const directories = new Directories(client);
   const seen = new SeenScreens();
+  const briefing = new Briefing();
   return VERBS.flatMap((verb): Tool[] => {
     if (!verb.tool) return [];
     const inputSchema = schemaOf(verb, verb.tool);
@@ -25,7 +27,7 @@ export function verbTools(client: Client): Tool[] {
       const { cwd, ...values } = given;
       const scope = await directories.scopeFor(cwd, values.name);
       if (values.timeout > MAX_WAIT_MS) values.timeout = MAX_WAIT_MS;
-      return verb.run(values, { client, options: { ...options, scope }, phrase, seen });
+      return verb.run(values, { client, options: { ...options, scope }, phrase, seen, briefing });
     };
     return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
   });

@@ -21,6 +21,8 @@ export interface Reply {
   suggestion?: string;
   /** The text of the rows that stand out, when a program that is not full-screen waits for input. */
   selected?: string[];
+  /** The line of the plain log where `output` begins, counted from 1. */
+  firstLine: number;
   /** What was cut from the middle of `output` to fit `maxTokens`. */
   omitted?: { lines: number; bytes: number };
   /** The path of the plain log. */

@@ -1,4 +1,5 @@
 import type { CallOptions, Client } from "../client/client.js";
+import type { Briefing } from "./text/briefing.js";
 import type { SeenScreens } from "./text/changes.js";
 
 /** One argument of a verb. Its command-line option is its key in kebab case. */
@@ -29,6 +30,8 @@ export interface Context {
   phrase: Phrasing;
   /** For a caller that stays connected, and so can be told only what has changed. */
   seen?: SeenScreens;
+  /** For a model that stays connected. */
+  briefing?: Briefing;
 }
 
 export interface Result {

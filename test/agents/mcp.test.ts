@@ -117,7 +117,7 @@ test("a full-screen reply gives the changed rows, and screen gives them all", as
     /^option number 1\n.*9\n\[input/s,
   );
   expect(await text("press", { name: "menu", keys: ["j"] })).toMatch(
-    /^2\|option number 2!\n9\|\n\[input.*changed rows only; cursor at row 9, column 1; highlighted: row 2 "option number 2!"\]$/,
+    /^2\|option number 2!\n9\|\n\[input.*changed rows only; cursor 9:1; highlighted: row 2 "option number 2!"\]$/,
   );
   expect(await text("press", { name: "menu", keys: ["j"] })).toMatch(/^\[input.*screen unchanged/);
   expect(await text("screen", { name: "menu" })).toMatch(/^option number 1\n.*8\n\[/s);

@@ -1,7 +1,5 @@
 // Says the same in fewer tokens, and says that it does.
-
-/** More full-screen programs than one caller drives at a time. */
-const MAX_SCREENS = 64;
+import { Recent } from "./recent.js";
 
 /** Puts one line and a count for each run of identical lines, where that is shorter. */
 export function fold(lines: string[]): string {
@@ -21,19 +19,8 @@ export function shortenRules(text: string): string {
   return text.replace(/([\u23af\u2500-\u259f])\1{15,}/g, (run, character) => `${character}[×${run.length}]`);
 }
 
-/** The screens as one connection last saw them, by the path of their terminal's log. */
-export class SeenScreens {
-  private readonly screens = new Map<string, string[]>();
-
-  /** Remembers the rows, or with none that the terminal shows no screen. Returns those that it knew before. */
-  swap(log: string, rows: string[] | undefined): string[] | undefined {
-    const before = this.screens.get(log);
-    this.screens.delete(log);
-    if (rows) this.screens.set(log, rows);
-    for (const oldest of [...this.screens.keys()].slice(0, -MAX_SCREENS)) this.screens.delete(oldest);
-    return before;
-  }
-}
+/** The rows of each screen as one connection last saw them. */
+export class SeenScreens extends Recent<string[]> {}
 
 /** The whole screen, or its changed rows with their numbers if that is shorter. */
 export function screenOrChanges(rows: string[], before: string[] | undefined): { text: string; fact?: string } {

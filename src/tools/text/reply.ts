@@ -1,25 +1,32 @@
 // A reply as text: the output, then one line with the cue and the next step.
 import type { ProcessName, Reply } from "../../protocol/types.js";
 import type { Context, Phrasing, Result } from "../verb.js";
+import type { Source } from "./briefing.js";
 import { fold, type SeenScreens, screenOrChanges, shortenRules } from "./changes.js";
 import { count, duration, lines, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
 
 export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
 
+/** About what a second call and its note cost. A smaller saving is not worth the chance of one. */
+const LEAST_SAVING_CHARS = 200;
+
 export interface ReplyStyle {
   /** The call ran a command, so success means that it finished. */
   ran?: boolean;
   remark?: string;
+  source?: Source;
 }
 
-export function replyResult(reply: Reply, { phrase, seen }: Context, { ran, remark }: ReplyStyle = {}): Result {
-  const { screen, facts } = describeReply(reply, phrase, seen);
-  const text = lines(
-    shortenRules(fold(beyondScreen(reply))),
-    screen,
-    `[${[...facts, ...(remark ? [remark] : [])].join("; ")}]`,
-  );
+export function replyResult(reply: Reply, context: Context, { ran, remark, source }: ReplyStyle = {}): Result {
+  const { phrase, seen, briefing } = context;
+  const { screen, facts } = describeReply(reply, phrase, seen, briefing?.hasExplained(reply));
+  const all = beyondScreen(reply);
+  const [whole, trimmed] = [all, briefing?.trim(reply, all, source) ?? all].map(fold) as [string, string];
+  const rest = `all of it: ${phrase("read", reply.name)} lines=${reply.firstLine}:`;
+  const trims = whole.length - trimmed.length > LEAST_SAVING_CHARS;
+  const last = [...facts, remark, trims && rest].filter(Boolean).join("; ");
+  const text = lines(shortenRules(trims ? trimmed : whole), screen, `[${last}]`);
   return { data: reply, text, status: statusOf(reply, ran) };
 }
 
@@ -28,15 +35,16 @@ export function describeReply(
   reply: Reply,
   phrase: Phrasing,
   seen?: SeenScreens,
+  terse = false,
 ): { screen?: string; facts: string[] } {
   const picture = reply.screen === undefined ? undefined : { ...reply, screen: reply.screen };
   const rows = picture && rowsOf(picture);
   const before = seen?.swap(reply.log, rows);
   const shown = rows && screenOrChanges(rows, before);
   const facts = [
-    cueText(reply, phrase),
+    cueText(reply, phrase, terse),
     shown?.fact,
-    ...(picture ? screenFacts(picture) : []),
+    ...(picture ? screenFacts(picture, terse) : []),
     ...remarks(reply, phrase),
   ];
   return { screen: shown?.text, facts: facts.filter((fact) => typeof fact === "string") };
@@ -61,13 +69,14 @@ function statusOf({ cue, exitCode, met }: Reply, ran = false): number {
   return met === false ? EXIT.unmet : 0;
 }
 
-function cueText(reply: Reply, phrase: Phrasing): string {
+function cueText(reply: Reply, phrase: Phrasing, terse: boolean): string {
   const { name, cue, prompt, exitCode, signal, ports = [] } = reply;
   const guess = reply.evidence === "screen";
   const at = prompt && reply.screen === undefined ? ` at "${oneLine(prompt)}"` : "";
   switch (cue) {
     case "input": {
       if (reply.evidence === "shell") return `input: the shell is ready. Next: ${phrase("run", name, "COMMAND")}`;
+      if (terse) return `input${guess ? "?" : ""}${at}`;
       const ways = [phrase("send", name, "TEXT"), ...(at ? [] : [phrase("press", name, "KEY")])];
       const next = [...new Set(ways)].join(" or ");
       return guess ? `input? Probably waiting${at}. Next: ${next}, or wait` : `input: waiting${at}. Next: ${next}`;

@@ -15,12 +15,13 @@ export function rowsOf({ screen, cursor, suggestion }: Picture): string[] {
 }
 
 /** What plain text cannot show. Rows and columns count from 1 here, as people count them. */
-export function screenFacts({ screen, cursor, suggestion, highlighted = [] }: Picture): string[] {
+export function screenFacts({ screen, cursor, suggestion, highlighted = [] }: Picture, terse = false): string[] {
   const rows = screen.split("\n");
   const named = highlighted
     .slice(0, 4)
     .map((row) => `${row + 1} "${oneLine(rows[row]?.trim().replace(/ {2,}/g, " ") ?? "", 40)}"`);
-  const facts = [cursor && `cursor at row ${cursor.row + 1}, column ${cursor.col + 1}`];
+  const [row, column] = cursor ? [cursor.row + 1, cursor.col + 1] : [];
+  const facts = [cursor && (terse ? `cursor ${row}:${column}` : `cursor at row ${row}, column ${column}`)];
   if (named.length > 0)
     facts.push(`highlighted: row ${[...named, ...highlighted.slice(4).map((row) => row + 1)].join(", ")}`);
   if (suggestion) facts.push(`suggested, not typed: "${oneLine(suggestion)}"`);

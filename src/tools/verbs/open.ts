@@ -23,6 +23,7 @@ export const open = defineVerb({
     const remark = existing?.differs
       ? `your command was not started, since this terminal already runs a different one: ${oneLine(existing.command, 80)}`
       : existing && "it was already running";
-    return { ...replyResult(reply, context, { remark }), data: { ...reply, existing } };
+    const source = existing || values.command === undefined ? undefined : { command: values.command };
+    return { ...replyResult(reply, context, { remark, source }), data: { ...reply, existing } };
   },
 });

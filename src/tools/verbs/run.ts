@@ -44,9 +44,11 @@ export const run = defineVerb({
     const { client } = context;
     const options = waitingOptions(values, context);
     const launch = launchParams(values, values.name, values.pipe);
+    const command = launch.command ?? launch.argv?.map(shellQuote).join(" ") ?? "";
+    const style = { ran: true, source: { command } };
     if (values.in === undefined) {
       const { reply } = await client.call("start", { launch, oneShot: true, ...waitingParams(values) }, options);
-      return replyResult(reply, context, { ran: true });
+      return replyResult(reply, context, style);
     }
     const stray = (["name", "pipe", "cwd", "env", "shell", "cols", "rows", "noMask"] as const).find(
       (key) => values[key] !== undefined,
@@ -56,12 +58,11 @@ export const run = defineVerb({
         "invalidRequest",
         `A running shell cannot take ${stray}. Leave it out, or start a new terminal.`,
       );
-    const command = launch.command ?? launch.argv?.map(shellQuote).join(" ") ?? "";
     const reply = await client.call(
       "run",
       { terminal: { name: values.in }, command, ...waitingParams(values) },
       options,
     );
-    return replyResult(reply, context, { ran: true });
+    return replyResult(reply, context, style);
   },
 });

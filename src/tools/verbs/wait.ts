@@ -21,6 +21,7 @@ export const wait = defineVerb({
   },
   async run(values, context) {
     const params = { terminal: { name: values.name }, ...waitingParams(values) };
-    return replyResult(await context.client.call("wait", params, waitingOptions(values, context)), context);
+    const reply = await context.client.call("wait", params, waitingOptions(values, context));
+    return replyResult(reply, context, { source: "same" });
   },
 });
