@@ -28,7 +28,9 @@ test.for(["README.md", "docs/cli.md", "docs/people.md"])(
 
 test("every error code is documented, and every link leads somewhere", () => {
   const codes = read("src/protocol/errors.ts").match(/(?<=\| ")\w+/g);
-  expect(codes.filter((code) => !read("docs/library.md").includes(`\`${code}\``))).toEqual([]);
+  expect(codes.filter((code) => !(read("docs/library.md") + read("docs/tasks.md")).includes(`\`${code}\``))).toEqual(
+    [],
+  );
   const pages = [
     "README.md",
     ...readdirSync(join(ROOT, "docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),

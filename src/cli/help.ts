@@ -30,6 +30,7 @@ function usageOf({ name, args, positional }: Verb): string {
       valueName(key, arg) + (arg.type === "strings" ? "..." : "") + (key === "command" ? " | -- PROGRAM [ARG...]" : "");
     return arg.required ? word : `[${word}]`;
   });
+  if (args.argv && !args.command) words.push("-- COMMAND...");
   return ["termcue", name, "[options]", ...words].join(" ");
 }
 
@@ -39,9 +40,9 @@ export function helpFor(verb: Verb): string {
     arg.help,
   ]);
   return [
-    `Usage: ${usageOf(verb)}`,
+    `Usage: ${verb.usage?.().replaceAll("\n", "\n       ") ?? usageOf(verb)}`,
     `${verb.summary}.${verb.details ? `\n${verb.details.replace(/(.{1,110})(?: |$)/g, "$1\n").trimEnd()}` : ""}`,
-    `Options:\n${indent(table(options))}`,
+    ...(verb.usage ? [] : [`Options:\n${indent(table(options))}`]),
     `Examples:\n${indent(verb.examples.join("\n"))}`,
   ].join("\n\n");
 }

@@ -15,7 +15,8 @@ export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
   try {
     // --json may also come before the verb.
-    const { data, text, status } = await perform(verbs, words[0] === "--json" ? words.slice(1) : words);
+    const { data, text, complaint, status } = await perform(verbs, words[0] === "--json" ? words.slice(1) : words);
+    if (complaint) print(process.stderr, complaint, 0);
     print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0);
   } catch (thrown) {
     const error = TermcueError.from(thrown);

@@ -21,6 +21,7 @@ export function optionsOf({ args, positional }: Verb): [string, Argument][] {
 }
 
 export function parse(verb: Verb, words: string[]): Parsed {
+  if (verb.usage) return { words, help: words[0] === "--help" || words[0] === "-h" };
   const named = [...optionsOf(verb), ...Object.entries<Argument>(COMMON)];
   const options = Object.fromEntries(
     named.map(([key, { type }]) => [

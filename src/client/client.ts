@@ -6,9 +6,10 @@ import type { Envelope, Hello, Method, Params, Results, Scope } from "../protoco
 import type { PartialReply } from "../protocol/types.js";
 import { defaultStateDir, StateFolder } from "../store/folders.js";
 import { askKeeper, dialEngine, inOwnSandbox } from "./dial.js";
+import { ownMarks } from "./requests.js";
 import { PATIENCE_MS, reach, unresponsive } from "./sockets.js";
 
-export interface ClientOptions extends Hello {
+export interface ClientOptions extends Omit<Hello, "marks"> {
   stateDir?: string;
   cwd?: string;
   space?: string;
@@ -93,7 +94,10 @@ export class Client {
 
   /** Ends the keeper and the engine. Resolves with how many terminals' programs that ended, or nothing if none ran. */
   stop(force: boolean): Promise<number | undefined> {
-    return inOwnSandbox(this.stateDir, async (folder) => (await askKeeper(folder, "stop", { force }))?.result.ended);
+    return inOwnSandbox(
+      this.stateDir,
+      async (folder) => (await askKeeper(folder, "stop", { force, marks: ownMarks() }))?.result.ended,
+    );
   }
 
   close(): void {
@@ -130,7 +134,7 @@ export class Client {
           onClose: () => this.drop(channel),
         });
         const { owner, durable, tied, person } = this.options;
-        channel.notify("hello", { owner, durable, tied, person } satisfies Hello);
+        channel.notify("hello", { owner, durable, tied, person, marks: ownMarks() } satisfies Hello);
         // Each call's timer keeps the process alive for as long as the call lasts.
         socket.unref();
         if (this.closed) socket.destroy();

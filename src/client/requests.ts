@@ -1,6 +1,12 @@
 // Builds the parts of requests that come from the caller's process and from JavaScript values.
 import { TermcueError } from "../protocol/errors.js";
+import type { Marks } from "../protocol/keeper.js";
 import type { LaunchRequest, Pattern } from "../protocol/requests.js";
+import { ORIGIN_VARIABLE } from "../protocol/tasks.js";
+
+export function ownMarks(): Marks {
+  return { terminal: process.env.TERMCUE_TERMINAL, origin: process.env[ORIGIN_VARIABLE] };
+}
 
 /** A program gets the environment and umask that its caller has at the time of the call. */
 export function launchOf(wanted: Omit<LaunchRequest, "callerEnv" | "umask">): LaunchRequest {

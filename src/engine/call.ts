@@ -1,17 +1,20 @@
 import type { Facts } from "../protocol/keeper.js";
 import type { Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
+import type { Peer } from "./origins/standing.js";
+import type { Within } from "./terminal/state.js";
 
 /** Who is on a connection. */
-export interface Caller {
+export interface Caller extends Peer {
   owner: string;
   /** The owner is a tag that outlives any process, not `pid@host`. */
   durable: boolean;
   /** Its commands that have no name end when it goes. */
   tied?: boolean;
-  /** A front end that a person is at, and not an agent. */
+  /** It says that it is a front end that a person is at, and not an agent. */
   person?: boolean;
-  pid: number;
+  /** As of its last request. */
+  within?: Within;
 }
 
 /** One request, with its deadline and its cancellation. */
@@ -27,6 +30,8 @@ export interface Call {
   signal: Cancellation;
   /** What the keeper saw straight after this call's input, which saves its wait the first probe. */
   probed?: { facts: Facts; sent: number; seq: number };
+  /** Throws if the call's input may not be written. It runs at the last moment. */
+  check?: () => void;
   /** Set if the caller wants partial results while it waits. */
   report?: (partial: PartialReply) => void;
 }

@@ -6,16 +6,18 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import { ENVELOPE, HELLO, type Method, PARAMS, type TerminalRef } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
-import { checkAccess } from "./access.js";
 import { type Call, type Caller, Cancellation } from "./call.js";
 import * as conditions from "./operations/conditions.js";
 import * as exec from "./operations/exec.js";
 import * as lifecycle from "./operations/lifecycle.js";
 import * as looking from "./operations/looking.js";
+import * as origins from "./operations/origins.js";
 import * as people from "./operations/people.js";
 import * as pointing from "./operations/pointing.js";
 import * as showing from "./operations/showing.js";
+import * as tasks from "./operations/tasks.js";
 import * as turns from "./operations/turns.js";
+import * as workspace from "./operations/workspace.js";
 import type { Operation, Services } from "./services.js";
 import type { Terminal } from "./terminal/terminal.js";
 
@@ -28,6 +30,9 @@ const OPERATIONS: { [M in Method]: Operation<M> } = {
   ...showing,
   ...exec,
   ...people,
+  ...workspace,
+  ...origins,
+  ...tasks,
 };
 
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
@@ -70,6 +75,7 @@ export class Connection {
       throw new TermcueError("invalidRequest", `${cause}. Check the call against the library's documentation.`);
     }
     const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, progress, params } = checked(ENVELOPE, message);
+    this.caller.within = this.services.standing.of(this.caller);
     const call: Call = {
       key,
       scope,
@@ -91,7 +97,7 @@ export class Connection {
     this.onCall(1);
     try {
       terminal = named && this.services.registry.find(named, call.scope);
-      checkAccess(call.caller, method, terminal);
+      this.services.access.check(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
       return await OPERATIONS[method]({ ...params, terminal } as never, { ...this.services, call });
     } catch (error) {

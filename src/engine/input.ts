@@ -2,8 +2,6 @@
 import { promptGone, quote, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import type { Input } from "../protocol/requests.js";
-import { textOf } from "../screen/view.js";
-import type { Call } from "./call.js";
 import type { Context } from "./services.js";
 import type { InputTag } from "./terminal/last-input.js";
 import type { Sighting, Terminal } from "./terminal/terminal.js";
@@ -27,7 +25,7 @@ export async function typeInput(terminal: Terminal, input: Input, asKeys: boolea
   const parts = partsOf(input, terminal, asKeys);
   const interrupts = parts.length === 1 && parts[0]?.text === "\x03";
   if (terminal.about.pipe && interrupts) {
-    requireControl(terminal, context.call);
+    requireControl(terminal, context);
     await context.keeper.ask("interrupt", { id: terminal.id });
   } else
     await write(
@@ -59,9 +57,10 @@ export async function write(
 ): Promise<void> {
   const { call, keeper } = context;
   if (terminal.progress.inputKeys.includes(call.key)) return;
-  requireControl(terminal, call);
+  requireControl(terminal, context);
   const at = await currentCue(terminal, urgent, context);
-  requireControl(terminal, call);
+  call.check?.();
+  requireControl(terminal, context);
   const built = build(terminal.typing ? undefined : at);
   if (built.length === 0) return;
   const parts = terminal.shell?.hasStrayText(terminal.display.beforeCursor) ? [CLEAR_LINE, ...built] : built;
@@ -97,9 +96,9 @@ async function currentCue(
 }
 
 /** The program runs, and is this caller's to type into. */
-export function requireControl(terminal: Terminal, { caller }: Call): void {
+export function requireControl(terminal: Terminal, { call, access }: Context): void {
   requireRunning(terminal);
-  if (!terminal.control || caller.person) return;
+  if (!terminal.control || access.isPersonAt(call.caller, terminal)) return;
   const message = `A person has control of ${quote(terminal.about.name)}, so nothing was sent. Wait on it until they hand back.`;
   throw new TermcueError("userControlsPane", message);
 }
@@ -108,5 +107,5 @@ export function requireRunning({ progress, about, display }: Terminal): void {
   if (!progress.exit) return;
   const status = progress.exit.signal ?? progress.exit.exitCode ?? "status unknown";
   const message = `The program in ${quote(about.name)} has ended (${status}). Read its output, or open it again.`;
-  throw new TermcueError("processFinished", message, textOf(display.screen.current()));
+  throw new TermcueError("processFinished", message, display.text);
 }

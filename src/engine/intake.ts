@@ -20,6 +20,7 @@ export class Intake {
   constructor(
     private readonly keeper: KeeperLink,
     private readonly saver: Saver,
+    private readonly onEnd: () => void,
   ) {
     keeper.caughtUp = (id) => {
       const backlog = this.backlogs.get(id);
@@ -75,6 +76,7 @@ export class Intake {
       }
       this.saver.eventApplied(terminal, body.length - item.body.length);
       if (!terminal.midEvent) items.shift();
+      if (event.kind === "exit" || event.kind === "closed") this.onEnd();
       if (performance.now() > deadline) break;
     }
     return items.length === 0;

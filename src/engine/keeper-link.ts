@@ -1,10 +1,13 @@
 import type { Channel } from "../protocol/channel.js";
-import type { KeeperMethods } from "../protocol/keeper.js";
+import type { KeeperMethods, KeeperStatus } from "../protocol/keeper.js";
 
 /** The engine's side of its link to the keeper. */
 export class KeeperLink {
   /** Resolves once the events that have come for a terminal are applied, if they are not yet. */
   caughtUp: (id: string) => Promise<void> | undefined = () => undefined;
+
+  /** What the keeper held for this engine, if it is new enough to hold anything. */
+  kept: KeeperStatus["kept"];
 
   constructor(private readonly channel: Channel) {}
 

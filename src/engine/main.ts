@@ -3,76 +3,68 @@ import { Socket } from "node:net";
 import { listen } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
-import type { Held, StampedEvent } from "../protocol/keeper.js";
+import type { EngineMethods, Held, StampedEvent } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
+import { requireOutside } from "./access.js";
 import { Connection } from "./connection.js";
 import { KeeperLink } from "./keeper-link.js";
-import { Audience } from "./people/audience.js";
-import { Monitor } from "./people/monitor.js";
+import type { Peer } from "./origins/standing.js";
 import { Records } from "./records.js";
 import { Registry } from "./registry.js";
 import { Retention } from "./retention.js";
 import { Saver } from "./saver.js";
-import { Sessions } from "./sessions.js";
-import { Ties } from "./ties.js";
+import { assemble, type Services } from "./services.js";
 
 async function main(): Promise<void> {
   const folder = new StateFolder(process.argv[2] as string);
   const link = new Socket({ fd: 3 });
   const keeper = new KeeperLink(new Channel(link, { handle: fromKeeper, onClose: finish }));
-  const records = new Records(folder, process.argv[3] as string);
+  const bootId = process.argv[3] as string;
+  const records = new Records(folder, bootId);
   const saver = new Saver(keeper, records);
   const registry = new Registry(folder, keeper, records, saver);
   const retention = new Retention(folder, registry, keeper, saver);
   let calls = 0;
-  let recovered = false;
+  let services: Services | undefined;
 
   const idle = setTimeout(
     () => {
-      if (calls === 0 && registry.all().every(({ progress }) => progress.closed)) keeper.tell("idle", {});
+      const running = registry.all().some(({ progress }) => !progress.closed);
+      if (calls === 0 && !running && services?.origins.all().length === 0) keeper.tell("idle", {});
     },
     setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs),
   );
 
   function fromKeeper(method: string, params: unknown, body: Buffer): void {
-    if (method === "held") {
-      registry.onHeld(params as Held, body);
-      return;
-    }
-    const event = params as StampedEvent;
-    registry.onEvent(event, body);
-    if (recovered) retention.onOutput(body.length, event.kind === "closed");
-    if (event.kind === "closed") idle.refresh();
+    if (method === "event") {
+      const event = params as StampedEvent;
+      registry.onEvent(event, body);
+      if (services) retention.onOutput(body.length, event.kind === "closed");
+    } else if (method === "held") registry.onHeld(params as Held, body);
+    else if (method === "mayStop") requireOutside({ within: services?.standing.of(params as Peer) }, "stop termcue");
+    else if (method === "stopping") services?.panes.freeze((params as EngineMethods["stopping"][0]).asked);
   }
 
   /** The keeper has stopped or died. Calls that its last events ended are answered first. */
   function finish(): void {
-    if (recovered) saver.saveAll();
+    if (services) saver.saveAll();
     setImmediate(() => process.exit(0));
   }
 
   const keeperStatus = await keeper.ask("attach", {});
   registry.finishRecovery();
-  recovered = true;
-  const services = {
-    folder,
-    keeper,
-    keeperStatus,
-    registry,
-    saver,
-    sessions: new Sessions(registry),
-    ties: new Ties(registry),
-    audience: new Audience(),
-    monitor: new Monitor(registry, keeper),
-  };
+  keeper.kept = keeperStatus.kept;
+  const ready = assemble({ folder, keeper, keeperStatus, registry, saver }, bootId);
+  services = ready;
+  registry.watchers.add(() => idle.refresh());
   const onCall = (change: number): void => {
     calls += change;
     idle.refresh();
   };
   await listen(folder.socket("engine"), ENGINE_PROTOCOL, (socket) => {
-    new Connection(socket, services, onCall);
+    new Connection(socket, ready, onCall);
   });
   keeper.tell("ready", {});
   retention.start();

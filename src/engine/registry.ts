@@ -7,6 +7,7 @@ import type { Scope, TerminalRef } from "../protocol/requests.js";
 import type { Killed } from "../protocol/types.js";
 import type { StateFolder } from "../store/folders.js";
 import { spaceOf } from "../store/space.js";
+import type { Call } from "./call.js";
 import { Intake } from "./intake.js";
 import type { KeeperLink } from "./keeper-link.js";
 import type { Records } from "./records.js";
@@ -31,7 +32,7 @@ export class Registry {
     private readonly records: Records,
     private readonly saver: Saver,
   ) {
-    this.intake = new Intake(keeper, saver);
+    this.intake = new Intake(keeper, saver, () => this.announce());
   }
 
   /** Oldest first. */
@@ -63,6 +64,11 @@ export class Registry {
       "terminalNotFound",
       `No terminal is named ${quote(name)} in ${quote(spaceOf(scope))}. ${next}`,
     );
+  }
+
+  /** The terminal that an earlier try of this call started. */
+  startedBy({ retry, key }: Call): Terminal | undefined {
+    return retry ? this.all().find(({ about }) => about.createdBy === key) : undefined;
   }
 
   spacesWith(name: string): string[] {
@@ -159,7 +165,6 @@ export class Registry {
     const terminal = this.byId.get(event.id);
     if (!terminal) return;
     this.intake.add(terminal, event, body);
-    if (event.kind === "exit") this.announce();
   }
 
   /** Call it once the keeper has replayed all that it holds. */
@@ -199,7 +204,8 @@ export class Registry {
   }
 }
 
-/** A command without a name whose end its caller has heard of, and that left nothing running. */
+/** A command without a name whose end its caller has heard of, or a person's shell that they left, with nothing running. */
 export function isSpent({ about, cursors, progress }: Terminal): boolean {
-  return about.unnamed && cursors.state.exitReported && (progress.closed || progress.leftovers?.length === 0);
+  const heard = cursors.state.exitReported || (about.personal === true && !about.within);
+  return about.unnamed && heard && (progress.closed || progress.leftovers?.length === 0);
 }

@@ -25,6 +25,8 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
   cursors.moveReply(owner, call.key, progress.seq, { at: end, masked: progress.masked, question });
   if (asking) cursors.state.question = asking.question;
   cursors.state.secretAt = outcome.cue === "secret" ? progress.inputs : undefined;
+  const { undelivered } = cursors.state;
+  cursors.state.undelivered = undefined;
   if (outcome.cue === "exit") cursors.state.exitReported = true;
   if (outcome.cue === "user") terminal.control?.told.push(owner);
   if (outcome.cue === "listening") {
@@ -40,6 +42,7 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
     firstLine: start.line + 1,
     omitted,
     personInControl: terminal.control && true,
+    undelivered,
     masked: progress.masked - from.masked || undefined,
     logIncomplete: whyIncomplete(terminal),
     log: log.path,

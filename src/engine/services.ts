@@ -1,27 +1,65 @@
 import type { KeeperStatus } from "../protocol/keeper.js";
 import type { Method, Params, Results } from "../protocol/requests.js";
 import type { StateFolder } from "../store/folders.js";
+import { Access } from "./access.js";
 import type { Call } from "./call.js";
 import type { KeeperLink } from "./keeper-link.js";
-import type { Audience } from "./people/audience.js";
-import type { Monitor } from "./people/monitor.js";
+import { Origins } from "./origins/origins.js";
+import { Questions } from "./origins/questions.js";
+import { Standing } from "./origins/standing.js";
+import { Audience } from "./people/audience.js";
+import { Monitor } from "./people/monitor.js";
 import type { Registry } from "./registry.js";
 import type { Saver } from "./saver.js";
-import type { Sessions } from "./sessions.js";
+import { Sessions } from "./sessions.js";
+import { Replays } from "./tasks/replays.js";
+import { Tasks } from "./tasks/tasks.js";
 import type { Terminal } from "./terminal/terminal.js";
-import type { Ties } from "./ties.js";
+import { Ties } from "./ties.js";
+import { LayoutFile } from "./workspace/layout-file.js";
+import { Panes } from "./workspace/panes.js";
 
-/** The parts of the engine that operations work with. */
-export interface Services {
+/** The parts of the engine that recovery needs. */
+interface Core {
   folder: StateFolder;
   keeper: KeeperLink;
   keeperStatus: KeeperStatus;
   registry: Registry;
   saver: Saver;
+}
+
+/** The parts of the engine that operations work with. */
+export interface Services extends Core {
   sessions: Sessions;
+  ties: Ties;
   audience: Audience;
   monitor: Monitor;
-  ties: Ties;
+  access: Access;
+  standing: Standing;
+  origins: Origins;
+  questions: Questions;
+  panes: Panes;
+  tasks: Tasks;
+  replays: Replays;
+}
+
+/** Call it once the registry has every terminal. */
+export function assemble(core: Core, bootId: string): Services {
+  const { folder, keeper, keeperStatus, registry } = core;
+  const origins = new Origins(folder, keeper, registry);
+  const access = new Access(origins);
+  const panes = new Panes(new LayoutFile(folder), bootId, registry, origins);
+  return {
+    ...{ ...core, origins, access, panes },
+    sessions: new Sessions(registry),
+    ties: new Ties(registry),
+    audience: new Audience(access),
+    monitor: new Monitor(registry, keeper),
+    standing: new Standing(folder, keeperStatus.pid, registry, origins),
+    questions: new Questions(origins, registry),
+    tasks: new Tasks(keeper, registry, origins, panes),
+    replays: new Replays(keeper, registry, origins),
+  };
 }
 
 export type Context = Services & { call: Call };

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Duplex } from "node:stream";
+import { setTimeout as delay } from "node:timers/promises";
 import { Channel, type Handler } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
-import type { EngineBuild } from "../protocol/keeper.js";
+import type { EngineBuild, EngineMethods } from "../protocol/keeper.js";
 import { isNewer } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
 
@@ -12,6 +13,8 @@ const NODE_OPTIONS = ["--max-semi-space-size=4"];
 /** Differs between any two keepers, as a pid need not. */
 const BOOT_ID = `${process.pid}-${Date.now()}`;
 const STOP_MS = 5000;
+/** An engine's link closes a moment before its end is known. */
+const RETRY_MS = 10;
 
 interface Waiter {
   build: EngineBuild;
@@ -60,6 +63,20 @@ export class EngineProcess {
     this.running.ready = true;
     this.lastGood = this.running.build;
     for (const { resolve } of this.waiters.splice(0)) resolve();
+  }
+
+  /** Fails only on the engine's refusal: a person must be able to stop a termcue whose engine is broken or hangs. */
+  async checkStop(caller: EngineMethods["mayStop"][0]): Promise<void> {
+    const ask = async (): Promise<void> => {
+      while (this.wanted && !this.stopping) {
+        const code = await this.start(this.wanted)
+          .then(() => this.running?.channel.request("mayStop", caller))
+          .catch((error: TermcueError) => (error.code === "accessDenied" ? Promise.reject(error) : error.code));
+        if (code !== "connectionClosed") return;
+        await delay(RETRY_MS);
+      }
+    };
+    await Promise.race([ask(), delay(STOP_MS)]);
   }
 
   /** The engine saves its records and exits when its link closes. */

@@ -19,11 +19,16 @@ const SIGNAL_KEYS = ["\x03", "\x1c", "\x1a"];
 /** These end or empty the line being typed: Enter, Ctrl-D, Ctrl-U and the signal keys. */
 const LINE_BREAKS = /[\r\n\x04\x15\x03\x1c\x1a]/;
 
+const PASTE_END = "\x1b[201~";
+
 interface Queued {
   data: Buffer;
   /** Not before the program has read all earlier input. */
   apart: boolean;
   gapMs: number;
+  byAgent?: boolean;
+  /** Its start has been written. */
+  begun?: boolean;
 }
 
 /** Writes to a terminal without ever blocking or spinning. */
@@ -46,7 +51,7 @@ export class Input {
   }
 
   /** Takes all of the parts or none, and returns the mode that they meet. Nothing is written until `flush`. */
-  accept(parts: InputPart[]): LineDiscipline {
+  accept(parts: InputPart[], byAgent: boolean): LineDiscipline {
     const mode = lineDiscipline(this.master);
     if (mode.echo && parts.some(({ secret }) => secret)) throw promptGone();
     const signals = mode.signals && SIGNAL_KEYS.includes(parts[0]?.text ?? "");
@@ -55,6 +60,7 @@ export class Input {
       // In line mode the terminal hands over whole lines, however they were written.
       apart: gapMs > 0 || (index > 0 && !mode.canonical),
       gapMs,
+      byAgent,
     }));
     const waiting = signals ? [] : this.queue;
     if ([...waiting, ...added].reduce((sum, { data }) => sum + data.length, 0) > 2 * LIMITS.inputBytes) {
@@ -79,6 +85,18 @@ export class Input {
     this.flush();
   }
 
+  /** Returns how many bytes it dropped. A paste that has begun still gets its end, or it would swallow what comes next. */
+  dropAgentInput(): number {
+    const size = (): number => this.queue.reduce((sum, { data }) => sum + data.length, 0);
+    const before = size();
+    this.queue = this.queue.flatMap((queued) => {
+      if (!queued.byAgent) return queued;
+      const data = queued.data.subarray(-PASTE_END.length);
+      return queued.begun && PASTE_END.endsWith(data.toString()) ? { ...queued, data, byAgent: false } : [];
+    });
+    return before - size();
+  }
+
   flush(): void {
     clearTimeout(this.timer);
     for (let next = this.queue[0]; next && !this.closed; next = this.queue[0]) {
@@ -91,7 +109,7 @@ export class Input {
       this.attempts = 0;
       this.readAt = undefined;
       if (written === next.data.length) this.queue.shift();
-      else this.queue[0] = { data: next.data.subarray(written), apart: false, gapMs: 0 };
+      else this.queue[0] = { ...next, data: next.data.subarray(written), apart: false, gapMs: 0, begun: true };
     }
   }
 

@@ -15,6 +15,7 @@ export class Keeper {
   private readonly programs = new Map<string, Program>();
   /** The pids of the programs that have not ended. */
   private readonly roots = new Set<number>();
+  private readonly kept = new Map<string, unknown>();
   private readonly system = selectSystem();
   private readonly engine: EngineProcess;
   private readonly status: KeeperStatus;
@@ -34,18 +35,19 @@ export class Keeper {
     setInterval(orphaned, setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs));
   }
 
-  readonly control: Handlers<KeeperControl> = {
+  readonly control: Handlers<KeeperControl, [pid: number]> = {
     start: async (build) => {
       if (this.stopping) throw new TermcueError("connectionClosed", "termcue is stopping. Try again.");
       await this.engine.start(build);
     },
-    stop: async ({ force }) => {
+    stop: async ({ force, marks }, pid) => {
+      await this.engine.checkStop({ pid, marks });
       const live = this.live();
       if (live.length > 0 && !force) {
         const message = `Programs still run in ${live.length} terminal(s). See \`termcue ls --all\`, or end them with --force.`;
         throw new TermcueError("programsRunning", message);
       }
-      await this.stop();
+      await this.stop(true);
       return { ended: live.length };
     },
   };
@@ -55,12 +57,13 @@ export class Keeper {
       this.engine.attach();
       for (const { journal, family } of this.programs.values()) journal.replay(family.rootPid);
       this.resumeAll();
-      return this.status;
+      return { ...this.status, kept: Object.fromEntries(this.kept) };
     },
     ready: () => void this.engine.ready(),
     spawn: ({ note, ...launch }) => ({ pid: this.spawn(launch, note) }),
     write: ({ id, parts, tag, until }) => this.program(id).turn(parts, tag, until),
     answer: ({ id, seq, text }) => void this.program(id).answer(seq, text),
+    dropInput: ({ id }) => this.program(id).dropInput(),
     resize: ({ id, size }) => void this.program(id).resize(size),
     probe: ({ id, thorough }) => this.program(id).probe(thorough),
     survey: ({ id }) => this.program(id).survey(),
@@ -79,6 +82,7 @@ export class Keeper {
       this.program(id).journal.save(seq, body);
       this.program(id).resume();
     },
+    keep: ({ key, value }) => void (value === undefined ? this.kept.delete(key) : this.kept.set(key, value)),
     idle: () => void this.stopIfIdle(),
   };
 
@@ -114,11 +118,12 @@ export class Keeper {
   }
 
   private stopIfIdle(): void {
-    if (this.live().length === 0) void this.stop();
+    if (this.live().length === 0) void this.stop(false);
   }
 
-  private async stop(): Promise<void> {
+  private async stop(asked: boolean): Promise<void> {
     this.stopping = true;
+    this.engine.channel?.notify("stopping", { asked });
     await Promise.all(this.live().map((program) => program.kill(false)));
     await this.engine.stop();
     for (const server of ["keeper", "engine"] as const) rmSync(this.folder.socket(server), { force: true });

@@ -19,8 +19,7 @@ const c = {
   tcgetpgrp: libc.func("int tcgetpgrp(int)"),
   getsockopt: libc.func("int getsockopt(int, int, int, void *, void *)"),
   waitpid: libc.func("int waitpid(int, void *, int)"),
-  getrlimit: libc.func("int getrlimit(int, void *)"),
-  setrlimit: libc.func("int setrlimit(int, void *)"),
+  prlimit: darwin ? undefined : libc.func("int prlimit(int, int, void *, void *)"),
   yield: libc.func("int sched_yield()"),
   sigfillset: libc.func("int sigfillset(void *)"),
   spawn: libc.func("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
@@ -44,7 +43,6 @@ const LOCK_EX_NB = 2 | 4;
 const WNOHANG = 1;
 const SPAWN_SETSIGDEF = 4;
 const SPAWN_SETSID = darwin ? 0x400 : 0x80;
-const RLIMIT_LOCKS = 10;
 const PR_SET_CHILD_SUBREAPER = 36;
 const PEER_PID = darwin ? { level: 0, option: 2, bytes: 4 } : { level: 1, option: 17, bytes: 12 };
 
@@ -150,12 +148,18 @@ export function adoptOrphans(): void {
   libc.func("int prctl(int, ...)")(PR_SET_CHILD_SUBREAPER, "long", 1, "long", 0, "long", 0, "long", 0);
 }
 
-/** Linux only: sets the soft limit on file locks, which the kernel has ignored since 2.4 and every child inherits. */
-export function setLockLimit(soft: number | undefined): void {
+/** Linux only: a process's soft limit on a resource. Pid 0 is this process. */
+export function softLimit(pid: number, resource: number): bigint | undefined {
   const limits = new BigUint64Array(2);
-  c.getrlimit(RLIMIT_LOCKS, limits);
-  limits[0] = soft === undefined ? (limits[1] as bigint) : BigInt(soft);
-  c.setrlimit(RLIMIT_LOCKS, limits);
+  return c.prlimit?.(pid, resource, null, limits) === 0 ? limits[0] : undefined;
+}
+
+/** Linux only: sets it, or raises it to the hard limit. */
+export function setSoftLimit(pid: number, resource: number, soft: bigint | undefined): void {
+  const limits = new BigUint64Array(2);
+  if (c.prlimit?.(pid, resource, null, limits) !== 0) return;
+  limits[0] = soft ?? (limits[1] as bigint);
+  c.prlimit(pid, resource, limits, null);
 }
 
 /** The process at the other end of a Unix socket; 0 if it cannot be seen from here. */

@@ -1,6 +1,6 @@
 import { closeSync } from "node:fs";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
-import { TermcueError } from "../protocol/errors.js";
+import { onAPipe, TermcueError } from "../protocol/errors.js";
 import type { Exit, Facts, InputPart, Launch, Size, Survey } from "../protocol/keeper.js";
 import { KiB, MiB } from "../protocol/limits.js";
 import type { ProcessName } from "../protocol/types.js";
@@ -78,9 +78,9 @@ export class Program {
     if (!this.journal.full) this.output.resume();
   }
 
-  private write(parts: InputPart[], tag: unknown): void {
+  private write(parts: InputPart[], tag: unknown, byAgent: boolean): void {
     const input = this.requireInput();
-    const { echo, canonical } = input.accept(parts);
+    const { echo, canonical } = input.accept(parts, byAgent);
     this.output.drain(TERMINAL_BYTES);
     // What is typed with the echo off is for the program alone.
     const text = parts.map((part) => part.text).join("");
@@ -96,7 +96,7 @@ export class Program {
     this.journal.gather();
     this.output.gathering++;
     try {
-      this.write(parts, tag);
+      this.write(parts, tag, until === "probe");
       while (until === "echo" && !this.output.collect() && performance.now() < deadline) {
         await giveWay();
         if (this.output.hasUnsent) break;
@@ -118,6 +118,10 @@ export class Program {
   answer(seq: number, text: string): void {
     if (seq > this.answered) this.input?.answer(text);
     this.answered = Math.max(seq, this.answered);
+  }
+
+  dropInput(): number {
+    return this.input?.dropAgentInput() ?? 0;
   }
 
   resize(size: Size): void {
@@ -231,7 +235,7 @@ export class Program {
   private requireInput(): Input {
     if (this.state !== "running" || !this.output.open) throw finished();
     if (this.input) return this.input;
-    throw new TermcueError("notATerminal", "This program runs on a pipe, which takes no input. Run it in a terminal.");
+    throw onAPipe();
   }
 
   private async onExit(exit: Exit): Promise<void> {

@@ -38,7 +38,20 @@ export type ErrorCode =
   | "malformedConfig"
   | "confirmationRequired"
   | "installFailed"
-  | "internalFailure";
+  | "internalFailure"
+  | "invalidSession"
+  | "staleSession"
+  | "permissionRequired"
+  | "permissionUnavailable"
+  | "permissionDenied"
+  | "permissionRevoked"
+  | "targetNotFound"
+  | "targetNotOwned"
+  | "invalidLaunchRequest"
+  | "surfaceCreationFailed"
+  | "staleTerminalRevision"
+  | "requestIDConflict"
+  | "closeConfirmationDenied";
 
 export interface ErrorData {
   code: ErrorCode;
@@ -86,6 +99,10 @@ export function errnoOf(error: unknown): string | undefined {
 export function quote(text: string): string {
   const short = text.length > 200 ? `${text.slice(0, 200)}…` : text;
   return JSON.stringify(short).replace(/[\x7f-\x9f]/g, "?");
+}
+
+export function onAPipe(): TermcueError {
+  return new TermcueError("notATerminal", "This program runs on a pipe, which takes no input. Run it in a terminal.");
 }
 
 export function promptGone(): TermcueError {

@@ -95,6 +95,15 @@ export interface KeeperStatus {
   version: string;
   tier: "kernel" | "portable";
   tierReason: string;
+  /** What earlier engines gave it to keep. Absent from a keeper before 0.2, which lacks `keep` and `dropInput`. */
+  kept?: Record<string, unknown>;
+}
+
+/** What a caller's environment says of where it runs. It can only narrow what the caller may do. */
+export interface Marks {
+  terminal?: string;
+  /** The path of its origin's credential. */
+  origin?: string;
 }
 
 /** The engine's requests and notices, as [parameters, result]. */
@@ -106,6 +115,8 @@ export interface KeeperMethods {
   write: [{ id: string; parts: InputPart[]; tag: unknown; until: "echo" | "probe" }, Facts | undefined];
   /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
   answer: [{ id: string; seq: number; text: string }, undefined];
+  /** Drops what agents sent and the terminal has not taken yet, and gives its size in bytes. */
+  dropInput: [{ id: string }, number];
   resize: [{ id: string; size: Size }, undefined];
   /** `thorough` asks for `runnable` even where that is slow to learn. */
   probe: [{ id: string; thorough: boolean }, Facts];
@@ -120,7 +131,17 @@ export interface KeeperMethods {
   trimLog: [{ id: string; keepBytes: number }, undefined];
   note: [{ id: string; note: unknown }, undefined];
   checkpoint: [{ id: string; seq: number }, undefined];
+  /** Holds a value for later engines, or forgets it. */
+  keep: [{ key: string; value?: unknown }, undefined];
   idle: [object, undefined];
+}
+
+/** What the keeper asks and tells the engine, beside events. */
+export interface EngineMethods {
+  /** Fails if this caller may not stop termcue. */
+  mayStop: [{ pid: number; marks?: Marks }, undefined];
+  /** The programs are about to be ended. `asked`: by `termcue stop`, and not for want of work. */
+  stopping: [{ asked: boolean }, undefined];
 }
 
 /** How to run an engine. */
@@ -134,7 +155,7 @@ export interface EngineBuild {
 export interface KeeperControl {
   /** Answers once an engine serves: this one, unless one as new runs already. */
   start: [EngineBuild, undefined];
-  stop: [{ force: boolean }, { ended: number }];
+  stop: [{ force: boolean; marks?: Marks }, { ended: number }];
 }
 
 export type Handlers<Methods extends Record<keyof Methods, [unknown, unknown]>, Extra extends unknown[] = []> = {

@@ -1,10 +1,12 @@
 // What a client may ask of the engine. Clients import only the types, so the schema library stays off their start-up path.
-import type { Static } from "typebox";
+import type { Static, TObject, TProperties } from "typebox";
 import * as T from "typebox/type";
 import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
+import { POLICIES, TASK_KEYS, TASK_LIMITS, type TaskResponse } from "./tasks.js";
 import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
 import type { Frame, Overview } from "./viewing.js";
+import { type Desk, SIDES } from "./workspace.js";
 
 const { Optional } = T;
 const strict = { additionalProperties: false };
@@ -77,6 +79,45 @@ const mouse = T.Object(
 );
 const replying = { condition: Optional(condition), maxTokens };
 
+const side = T.Enum([...SIDES]);
+const ratio = T.Number(TASK_LIMITS.ratio);
+const shape = <Fields extends TProperties>(fields: Fields): TObject<Fields> => T.Object(fields, strict);
+
+const change = T.Union([
+  shape({ focus: text }),
+  shape({ split: text, ratio }),
+  shape({ close: text }),
+  /** With nothing to go beside, it gets a tab of its own. */
+  shape({ move: text, beside: Optional(text), side: Optional(side) }),
+  shape({ tab: text, title: T.String({ maxLength: LIMITS.nameLength }) }),
+]);
+
+const requestId = T.String({ maxLength: 36 });
+/** In decimal, since it may be past what a number holds. */
+const revision = text;
+const creating = {
+  requestId,
+  cwd: text,
+  policy: T.Enum([...POLICIES]),
+  focus: flag,
+  argv: T.Array(text, { minItems: 1 }),
+};
+const changing = { requestId, task: text };
+const taskRequest = T.Union([
+  shape({ op: T.Literal("list") }),
+  shape({ op: T.Literal("create-tab"), ...creating }),
+  shape({ op: T.Literal("split"), ...creating, anchorPane: Optional(text), direction: side, ratio }),
+  shape({ op: T.Literal("read"), task: text }),
+  shape({ op: T.Literal("wait"), task: text, revision, timeoutMs: T.Integer(TASK_LIMITS.waitMs) }),
+  shape({ op: T.Literal("send-text"), ...changing, revision, text }),
+  shape({ op: T.Literal("send-key"), ...changing, revision, key: T.Enum(Object.keys(TASK_KEYS)) }),
+  shape({ op: T.Literal("request-user-input"), ...changing }),
+  shape({ op: T.Literal("focus"), ...changing }),
+  shape({ op: T.Literal("resize"), ...changing, ratio }),
+  shape({ op: T.Literal("interrupt"), ...changing, revision }),
+  shape({ op: T.Literal("close"), ...changing }),
+]);
+
 export const PARAMS = {
   open: T.Object({ launch }, strict),
   start: T.Object({ launch, oneShot: T.Boolean(), ...replying }, strict),
@@ -118,6 +159,19 @@ export const PARAMS = {
   keys: T.Object({ terminal, bytes: T.String({ maxLength: LIMITS.inputBytes }) }, strict),
   control: T.Object({ terminal, take: T.Boolean() }, strict),
   signal: T.Object({ terminal, terminate: T.Boolean() }, strict),
+  desk: shape({ after: Optional(text) }),
+  arrange: shape({ change }),
+  openPane: shape({ launch, workspace: Optional(text), beside: Optional(text), side: Optional(side) }),
+  /** Gives each dormant pane a shell. */
+  restore: shape({ launch }),
+  answer: shape({ question: text, allow: T.Boolean() }),
+  changeGrant: shape({ origin: text, action: T.Enum(["revoke", "forget", "retry"]) }),
+  /** `atTerminal`: the caller could show a pane. */
+  agent: shape({ launch, allow: T.Boolean(), atTerminal: T.Boolean() }),
+  register: shape({ name: T.String({ maxLength: 1000 }), session: T.String({ maxLength: 1000 }) }),
+  /** Ends the origin whose process the caller is. */
+  leave: shape({}),
+  task: shape({ secret: Optional(text), request: taskRequest, launch: Optional(launch) }),
 };
 
 /** Colours as `#rrggbb`, after any inversion. The marks are letters: bold, italic, dim, underline, strike, overline. */
@@ -179,6 +233,18 @@ export interface Results {
   keys: null;
   control: null;
   signal: null;
+  desk: Desk;
+  arrange: null;
+  openPane: { pane: string };
+  restore: null;
+  answer: null;
+  changeGrant: null;
+  /** The agent's terminal, or the credential's path and the program with which the caller is to start it. */
+  agent: { terminal: TerminalInfo } | { credential: string; file: string };
+  /** The credential's path, unless the caller runs in no pane. */
+  register: { credential?: string };
+  leave: null;
+  task: TaskResponse;
 }
 
 /** Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice. */
@@ -189,7 +255,10 @@ export const ENVELOPE = T.Object(
 
 /** The first message on a connection. */
 export const HELLO = T.Object(
-  { owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag, person: flag },
+  {
+    ...{ owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag, person: flag },
+    marks: Optional(shape({ terminal: Optional(text), origin: Optional(text) })),
+  },
   strict,
 );
 
@@ -202,5 +271,7 @@ export type Scope = Static<typeof scope>;
 export type TerminalRef = Static<typeof terminal>;
 export type LaunchRequest = Static<typeof launch>;
 export type Condition = Static<typeof condition>;
+export type Change = Static<typeof change>;
+export type TaskRequest = Static<typeof taskRequest>;
 export type Mouse = Static<typeof mouse>;
 export type Input = Static<typeof input>;

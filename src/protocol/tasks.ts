@@ -1,5 +1,5 @@
 // What `termcue terminal` takes and prints.
-import type { ErrorCode } from "./errors.js";
+import { type ErrorCode, TermcueError } from "./errors.js";
 import { KiB } from "./limits.js";
 import type { Cue } from "./types.js";
 
@@ -73,3 +73,16 @@ export type TaskResponse =
   | { response: "snapshot"; snapshot: Snapshot }
   | { response: "acknowledged"; taskID: string; revision: number }
   | { response: "error"; error: { code: ErrorCode; message: string } };
+
+export function noOrigin(): TermcueError {
+  const remedy = "Ask the person to start the agent with `termcue agent -- COMMAND`, or use termcue's other verbs.";
+  return new TermcueError("invalidSession", `This process does not belong to a registered agent. ${remedy}`);
+}
+
+export function staleOrigin(): TermcueError {
+  const cause = "This agent's registration has ended, or its credential was replaced.";
+  return new TermcueError(
+    "staleSession",
+    `${cause} Stop, and ask the person to start it again with \`termcue agent\`.`,
+  );
+}

@@ -42,6 +42,8 @@ export interface Reply {
   leftovers?: ProcessName[];
   /** A person has control, so input is refused until they hand back. */
   personInControl?: boolean;
+  /** How many bytes of input the program had not taken when a person took control. They were dropped. */
+  undelivered?: number;
   /** After `ask`, when nobody is watching: the command to pass on to the person. */
   attach?: string;
   /** How many secret values were replaced with asterisks since the last reply. */

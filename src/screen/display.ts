@@ -3,7 +3,7 @@ import { Controls, type ControlsState } from "./controls.js";
 import { Scanner, type ScannerState } from "./scanner.js";
 import { Screen, type ScreenState } from "./screen.js";
 import { type Change, type Position, Transcript, type TranscriptState } from "./transcript.js";
-import { textBeforeCursor } from "./view.js";
+import { textBeforeCursor, textOf } from "./view.js";
 
 /** A pipe has no width, so a carriage return on it goes to the start of the line, however long that is. */
 const PIPE_COLS = 1 << 16;
@@ -50,6 +50,11 @@ export class Display {
 
   get alternate(): boolean {
     return this.controls.state.alternate;
+  }
+
+  /** The screen's rows, without trailing blanks. */
+  get text(): string {
+    return textOf(this.screen.current());
   }
 
   /** The text on the cursor's line, up to the cursor. */

@@ -22,6 +22,8 @@ export class StateFolder {
   readonly records: string;
   readonly logs: string;
   readonly sandboxes: string;
+  /** One file for each origin. */
+  readonly credentials: string;
   /** What the keeper and the engine write to standard error. */
   readonly serviceLog: string;
 
@@ -30,6 +32,7 @@ export class StateFolder {
     this.records = join(path, "records");
     this.logs = join(path, "logs");
     this.sandboxes = join(path, "sandboxes");
+    this.credentials = join(this.run, "origins");
     this.serviceLog = join(this.run, "service.log");
   }
 

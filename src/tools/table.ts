@@ -1,4 +1,5 @@
 import type { Verb } from "./verb.js";
+import { agent } from "./verbs/agent.js";
 import { ask } from "./verbs/ask.js";
 import { attach } from "./verbs/attach.js";
 import { click } from "./verbs/click.js";
@@ -16,6 +17,7 @@ import { screen } from "./verbs/screen.js";
 import { send } from "./verbs/send.js";
 import { status } from "./verbs/status.js";
 import { stop } from "./verbs/stop.js";
+import { terminal } from "./verbs/terminal.js";
 import { wait } from "./verbs/wait.js";
 
 /** In the order of the help. */
@@ -35,6 +37,8 @@ export const VERBS: Verb[] = [
   install,
   ask,
   attach,
+  agent,
+  terminal,
   status,
   stop,
   doctor,

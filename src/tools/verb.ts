@@ -39,6 +39,8 @@ export interface Result {
   data: unknown;
   /** For a model and a person alike. */
   text: string;
+  /** For standard error. */
+  complaint?: string;
   /** The exit status, if not 0. */
   status?: number;
   /** A PNG, for a front end that can show one. */
@@ -63,6 +65,8 @@ export interface Verb<Args extends Record<string, Argument> = Record<string, Arg
   name: string;
   summary: string;
   details?: string;
+  /** Its own grammar, for the help. It then gets its words unparsed, as its one argument `words`. */
+  usage?: () => string;
   args: Args;
   /** The arguments that are given by position, in order. One of type `strings` takes all that remain. */
   positional: (keyof Args & string)[];

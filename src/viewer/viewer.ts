@@ -2,9 +2,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Client, type ClientOptions } from "../client/client.js";
 import { launchOf } from "../client/requests.js";
 import type { Size } from "../protocol/keeper.js";
-import type { TerminalRef } from "../protocol/requests.js";
+import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
 import type { TerminalInfo } from "../protocol/types.js";
 import type { Frame, Overview } from "../protocol/viewing.js";
+import type { Desk } from "../protocol/workspace.js";
 
 /** No program is made larger than this for a viewer. */
 export const MAX_VIEW: Size = { cols: 500, rows: 200 };
@@ -41,6 +42,34 @@ export class Viewer {
     return changes(signal, (after) => this.client.call("overview", { after, unseen }, { signal, timeoutMs: POLL_MS }));
   }
 
+  /** The same, with workspaces, origins and questions. Whoever follows it must let the person answer those. */
+  async *desks(signal: AbortSignal): AsyncGenerator<Desk> {
+    const next = (after?: string): Promise<Desk> => this.client.call("desk", { after }, { signal, timeoutMs: POLL_MS });
+    for await (const desk of changes(signal, next)) {
+      // The engine has no environment to give a shell.
+      if (Object.values(desk.panes).some(({ dormant }) => dormant))
+        await this.client.call("restore", { launch: launchOf({}) });
+      else yield desk;
+    }
+  }
+
+  async arrange(change: Change): Promise<void> {
+    await this.client.call("arrange", { change });
+  }
+
+  /** Opens the person's usual shell in a new tab, or beside a pane. */
+  openPane({ cwd, ...place }: Omit<Params<"openPane">, "launch"> & { cwd?: string }): Promise<Results["openPane"]> {
+    return this.client.call("openPane", { launch: launchOf({ cwd }), ...place });
+  }
+
+  async answer(question: string, allow: boolean): Promise<void> {
+    await this.client.call("answer", { question, allow });
+  }
+
+  async changeGrant(origin: string, action: Params<"changeGrant">["action"]): Promise<void> {
+    await this.client.call("changeGrant", { origin, action });
+  }
+
   /** A terminal's picture now, and after each change, until the signal aborts. Throws once the terminal is removed. */
   async *frames(terminal: TerminalRef, { size, logChars, intervalMs, signal }: WatchOptions): AsyncGenerator<Frame> {
     let rows: string[] = [];
@@ -64,6 +93,10 @@ export class Viewer {
   async type(terminal: TerminalRef, data: Buffer | string): Promise<void> {
     this.typedAt = performance.now();
     await this.client.call("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
+  }
+
+  async takeControl(terminal: TerminalRef): Promise<void> {
+    await this.client.call("control", { terminal, take: true });
   }
 
   async handBack(terminal: TerminalRef): Promise<void> {

@@ -11,17 +11,23 @@ import { planLaunch } from "./plan.js";
 export async function obtain(
   request: LaunchRequest,
   kind: "lasting" | "oneShot" | "exec",
-  { call, registry, folder }: Context,
+  { call, registry, folder, access }: Context,
 ): Promise<Terminal> {
   if (request.name !== undefined) checkName(request.name);
   const oneShot = kind !== "lasting";
   const space = request.personal ? PERSONAL_SPACE : spaceOf(call.scope);
   checkStart(call.caller, space);
-  const retried = call.retry ? registry.all().find(({ about }) => about.createdBy === call.key) : undefined;
+  const retried = registry.startedBy(call);
+  if (retried) access.requireReach(call.caller, retried);
   const lookUp = (): Terminal | undefined =>
     request.name === undefined ? undefined : registry.named(space, request.name);
   if (lookUp()?.dying) await lookUp()?.dying;
   const named = lookUp();
+  if (named && !access.mayReach(call.caller, named))
+    throw new TermcueError(
+      "accessDenied",
+      `The name ${quote(named.about.name)} belongs to a terminal that is not this agent's. Choose another.`,
+    );
   const existing = retried ?? (named?.ended ? undefined : named);
   if (existing && !retried && oneShot) {
     const message = `A program is running in ${quote(existing.about.name)}. Choose another name, or kill that terminal.`;

@@ -19,7 +19,7 @@ export interface Plan {
   launch: Launch;
 }
 
-const randomWord = (): string => randomBytes(8).readBigUInt64BE().toString(36).padStart(8, "0").slice(-8);
+export const randomWord = (): string => randomBytes(8).readBigUInt64BE().toString(36).padStart(8, "0").slice(-8);
 
 /** Checks a request to start a program, and works out exactly what the keeper should run. */
 export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call, folder: StateFolder): Plan {
@@ -42,11 +42,11 @@ export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call,
   checkArguments([...args, ...Object.values(env)]);
 
   const id = randomWord();
-  const { owner, durable } = call.caller;
+  const { owner, durable, within } = call.caller;
   return {
     about: {
       ...{ id, command: maskText(commandOf(request) ?? basename(file), secrets), cwd, size, pipe, shell },
-      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key, personal },
+      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key, personal, within },
     },
     launch: { id, file, args, env, cwd, umask, secrets, size: pipe ? undefined : size },
   };

@@ -2,7 +2,6 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import { oneLine } from "../../protocol/one-line.js";
 import type { Condition, Pattern } from "../../protocol/requests.js";
-import { textOf } from "../../screen/view.js";
 import type { Call } from "../call.js";
 import type { Operation } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
@@ -10,7 +9,7 @@ import { awaitOutcome, checkCondition } from "../waits/outcome.js";
 import { PatternWatch } from "../waits/pattern-watch.js";
 import { Wait } from "../waits/wait.js";
 
-const screenOf = ({ display }: Terminal): string => textOf(display.screen.current());
+const screenOf = ({ display }: Terminal): string => display.text;
 const describe = ({ source, flags }: Pattern): string => (flags === undefined ? quote(source) : `/${oneLine(source)}/`);
 
 export const expect: Operation<"expect"> = async ({ terminal, patterns }, { call }) => {

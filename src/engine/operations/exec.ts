@@ -20,6 +20,7 @@ export const exec: Operation<"exec"> = async ({ launch, maxTokens }, context) =>
 export const execWrite: Operation<"execWrite"> = ({ session, chars, ...options }, context) => {
   const { call, sessions } = context;
   const terminal = sessions.find(call.caller.owner, session);
+  context.access.requireReach(call.caller, terminal);
   const written = terminal.progress.inputKeys.includes(call.key);
   if (chars !== "" && terminal.ended && !written) {
     throw new TermcueError(
@@ -37,9 +38,10 @@ export const execWrite: Operation<"execWrite"> = ({ session, chars, ...options }
   });
 };
 
-export const execEnd: Operation<"execEnd"> = (_params, { call, sessions, registry }) => {
+export const execEnd: Operation<"execEnd"> = (_params, { call, sessions, registry, access }) => {
   sessions.reset(call.caller.owner);
-  return Promise.all(sessions.of(call.caller.owner).map((terminal) => registry.kill(terminal)));
+  const own = sessions.of(call.caller.owner).filter((terminal) => access.mayReach(call.caller, terminal));
+  return Promise.all(own.map((terminal) => registry.kill(terminal)));
 };
 
 async function endingOnAbort<T>(terminal: Terminal, { call, registry }: Context, work: () => Promise<T>): Promise<T> {

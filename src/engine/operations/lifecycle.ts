@@ -1,7 +1,6 @@
 // Starting, listing and ending terminals.
 import { VERSION } from "../../protocol/version.js";
 import { spaceOf } from "../../store/space.js";
-import { mayReach } from "../access.js";
 import { obtain } from "../launch/obtain.js";
 import { commandOf } from "../launch/plan.js";
 import { maskText, secretsIn } from "../launch/secrets.js";
@@ -30,12 +29,12 @@ export const start: Operation<"start"> = async ({ launch, oneShot, ...options },
   return { reply, existing: { command: about.command, differs: !same } };
 };
 
-function visible(all: boolean | undefined, { registry, call }: Context): Terminal[] {
+function visible(all: boolean | undefined, { registry, call, access }: Context): Terminal[] {
   const space = spaceOf(call.scope);
   const inSpace = ({ about }: Terminal): boolean => about.space === space && !about.exec;
   return registry
     .all()
-    .filter((terminal) => (all || inSpace(terminal)) && mayReach(call.caller, terminal) && !isSpent(terminal));
+    .filter((terminal) => (all || inSpace(terminal)) && access.mayReach(call.caller, terminal) && !isSpent(terminal));
 }
 
 export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);

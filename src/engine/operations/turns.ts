@@ -1,7 +1,6 @@
 // Typing into a terminal and waiting for its cue.
 import { quote, TermcueError } from "../../protocol/errors.js";
 import type { Reply } from "../../protocol/types.js";
-import { textOf } from "../../screen/view.js";
 import { requireControl, typeInput, write } from "../input.js";
 import { checkSize } from "../launch/checks.js";
 import { deliver } from "../reply.js";
@@ -58,7 +57,7 @@ export const type: Operation<"type"> = async ({ terminal, input }, context) => {
       sighting || terminal.ended || (!wait.midFrame && wait.hasLasted(terminal.activeAt, TYPING.quietMs)) || undefined
     );
   });
-  return { screen: textOf(terminal.display.screen.current()) };
+  return { screen: terminal.display.text };
 };
 
 export const run: Operation<"run"> = async ({ terminal, command, maxTokens, ...options }, context) => {
@@ -73,15 +72,15 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, ...o
     if (at && shell.isFree(display.beforeCursor)) return commandParts(command, terminal);
     const doing = shell.state.phase === "running" ? "is running a command" : "is not at an empty prompt";
     const message = `The shell ${quote(about.name)} ${doing}. Wait for it, send it input, or press Ctrl+C.`;
-    throw new TermcueError("busy", message, textOf(display.screen.current()));
+    throw new TermcueError("busy", message, display.text);
   });
   return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
 };
 
-export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, { call, keeper }) => {
+export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, context) => {
   const size = checkSize({ cols, rows });
-  requireControl(terminal, call);
+  requireControl(terminal, context);
   terminal.sent++;
-  await keeper.ask("resize", { id: terminal.id, size });
+  await context.keeper.ask("resize", { id: terminal.id, size });
   return terminal.info;
 };

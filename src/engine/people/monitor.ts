@@ -4,7 +4,7 @@ import type { Registry } from "../registry.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { CueWatch } from "../waits/cue-watch.js";
 import { SurveyWatch } from "../waits/survey-watch.js";
-import { Wait } from "../waits/wait.js";
+import { Wait, Waiting } from "../waits/wait.js";
 
 /** After its output, a terminal is looked at once a guess could hold, and again once a doubtful one could. */
 const LOOKS_MS = [200, 1200];
@@ -30,8 +30,19 @@ export class Monitor {
     private readonly keeper: KeeperLink,
   ) {}
 
-  /** Call it while a person is looking. Resolves with how soon to call it again. */
-  async refresh(call: Call): Promise<number> {
+  /** Resolves when the stamp is no longer `after`, or time is up. */
+  async awaitChange(call: Call, stamp: () => string, after: string | undefined): Promise<void> {
+    // The first answer decides which terminal a hub selects, so it has to know which ones wait for input.
+    if (after === undefined) return this.glance(call);
+    const wait = new Waiting(this.registry.watchers, call);
+    await wait.until(async () => {
+      wait.checkIn(await this.refresh(call));
+      return stamp() !== after || undefined;
+    });
+  }
+
+  /** Resolves with how soon to call it again. */
+  private async refresh(call: Call): Promise<number> {
     const live = this.live();
     const due = new Set(live.filter((terminal) => this.isDue(terminal)));
     for (const terminal of due) this.record(terminal).count = LOOKS_MS.filter((ms) => terminal.quietMs >= ms).length;
@@ -50,7 +61,7 @@ export class Monitor {
   }
 
   /** Learns only the cues, which is quick. */
-  async glance(call: Call): Promise<void> {
+  private async glance(call: Call): Promise<void> {
     const unseen = this.live().filter((terminal) => this.record(terminal).count < LOOKS_MS.length);
     await Promise.all(unseen.map((terminal) => this.probe(terminal, call)));
   }

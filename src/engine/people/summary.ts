@@ -1,6 +1,11 @@
 import type { State, Summary } from "../../protocol/viewing.js";
+import { isSpent } from "../registry.js";
 import type { Sighting, Terminal } from "../terminal/terminal.js";
 import { isNew } from "../waits/cue-watch.js";
+
+export function isShown(terminal: Terminal): boolean {
+  return terminal.pid > 0 && (!isSpent(terminal) || terminal.cursors.state.session !== undefined);
+}
 
 export function summaryOf(terminal: Terminal): Summary {
   const { about } = terminal;

@@ -40,6 +40,8 @@ export interface CursorsState {
   secretAt?: number;
   /** The key of the last call that handed the terminal to a person. */
   askedBy?: string;
+  /** The bytes of input that a takeover dropped, until a reply has said so. */
+  undelivered?: number;
   /** The number by which an exec session's owner knows it. */
   session?: number;
 }

@@ -12,6 +12,12 @@ import type { ShellKind, ShellState } from "./shell.js";
 /** Of notes, checkpoints and records alike. A change that an older file would not satisfy needs a migration. */
 export const STATE_VERSION = 1;
 
+/** The origin that a process runs inside, itself or by way of one of its tasks. */
+export interface Within {
+  origin: string;
+  task?: boolean;
+}
+
 /** Fixed when the terminal opens. */
 export interface About {
   id: string;
@@ -21,8 +27,11 @@ export interface About {
   unnamed: boolean;
   /** It is an exec session, which belongs to its owner and not to its space. */
   exec?: boolean;
-  /** A person's own shell. */
+  /** A person's own shell, or the pane in which they run an agent. */
   personal?: boolean;
+  within?: Within;
+  /** The id of the managed task that it is. */
+  task?: string;
   /** The pid of the caller with whose connection it ends. */
   tiedTo?: number;
   command: string;

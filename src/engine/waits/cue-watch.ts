@@ -1,5 +1,4 @@
 import type { Facts } from "../../protocol/keeper.js";
-import { textOf } from "../../screen/view.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Question } from "../terminal/cursors.js";
 import { looksUnfinished } from "../terminal/full-screen.js";
@@ -75,7 +74,7 @@ export class CueWatch {
   private stillSince(): number {
     const { display, activeAt, progress } = this.wait.terminal;
     if (!display.alternate) return activeAt;
-    const text = textOf(display.screen.current());
+    const text = display.text;
     if (text !== this.picture.text || progress.inputs !== this.picture.inputs) {
       this.picture = { text, inputs: progress.inputs, since: activeAt };
     }

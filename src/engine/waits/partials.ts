@@ -1,5 +1,4 @@
 import { KiB } from "../../protocol/limits.js";
-import { textOf } from "../../screen/view.js";
 import { newest } from "../terminal/excerpt.js";
 import type { Wait } from "./wait.js";
 
@@ -24,7 +23,7 @@ export class Partials {
     this.revision = progress.revision;
     const from = cursors.replyPlace(call.caller.owner, call.key).at.offset;
     const output = display.alternate
-      ? textOf(display.screen.current())
+      ? display.text
       : newest(log, from, end.offset, echo.within(from, end.offset), PARTIAL_CHARS).text;
     call.report({ name: terminal.about.name, output });
   }

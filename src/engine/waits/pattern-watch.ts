@@ -1,6 +1,5 @@
 import { KiB } from "../../protocol/limits.js";
 import type { Pattern } from "../../protocol/requests.js";
-import { textOf } from "../../screen/view.js";
 import { bounded, compile, type Matcher } from "../patterns.js";
 import { visibleText } from "../terminal/echo.js";
 import { freshRows } from "../terminal/fresh-rows.js";
@@ -62,7 +61,7 @@ export class PatternWatch {
   /** After a line was entered, and always for `until`, only what is new counts. After keys, so does what stands. */
   private screenText(): string {
     const { display, lastInput } = this.wait.terminal;
-    const screen = textOf(display.screen.current());
+    const screen = display.text;
     const before = lastInput?.screen;
     return before && (!this.onScreen || (lastInput.entered && before.typed[0])) ? freshRows(screen, before) : screen;
   }

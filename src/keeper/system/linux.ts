@@ -1,5 +1,6 @@
 import type { Activity } from "../../protocol/keeper.js";
-import { adoptOrphans, reap, setLockLimit } from "../libc.js";
+import { adoptOrphans, reap } from "../libc.js";
+import { TERMINAL_BRAND } from "./brands.js";
 import { childrenOf, linkOf, listProc, readProc, type Stat, statOf, treeOf } from "./proc.js";
 import { sleepOf } from "./syscalls.js";
 import { type Family, MARKER, type Process, type System } from "./system.js";
@@ -23,11 +24,11 @@ export class LinuxSystem implements System {
   }
 
   branding<T>(id: string, spawn: () => T): T {
-    setLockLimit(brandOf(id));
+    TERMINAL_BRAND.put(0, id);
     try {
       return spawn();
     } finally {
-      setLockLimit(undefined);
+      TERMINAL_BRAND.put(0, undefined);
     }
   }
 
@@ -66,7 +67,7 @@ export class LinuxSystem implements System {
     this.spawned = spawned;
     adoptOrphans();
     // A keeper that was started from another's terminal does not end with that terminal.
-    setLockLimit(undefined);
+    TERMINAL_BRAND.put(0, undefined);
     process.on("SIGCHLD", () => this.orphans().forEach(reap));
   }
 
@@ -104,16 +105,13 @@ function activityOf(members: Stat[], device: string): Activity {
   return activity;
 }
 
-/** A number that a process keeps when it drops its environment, its session and its terminal. */
-const brandOf = (id: string): number => 2 ** 42 + Number.parseInt(id, 36);
-
 function belongs(stat: Stat, family: Family): boolean {
   if (family.known.get(stat.pid) === stat.started) return true;
   // The kernel gives out no pid that a session still bears, so this one is the root's unless it was reused since.
   if (stat.session === family.rootPid && (family.rootAlive || family.known.size === 0)) return true;
   const marker = new RegExp(`(?:^|\0)${MARKER}=(\\w+)`).exec(readProc(`${stat.pid}/environ`) ?? "")?.[1];
   if (marker) return marker === family.id;
-  if (readProc(`${stat.pid}/limits`)?.includes(` ${brandOf(family.id)} `)) return true;
+  if (readProc(`${stat.pid}/limits`)?.includes(` ${TERMINAL_BRAND.numberOf(family.id)} `)) return true;
   return family.device !== "" && [0, 1, 2].some((fd) => linkOf(stat.pid, fd) === family.device);
 }
 

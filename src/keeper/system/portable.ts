@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import type { Activity } from "../../protocol/keeper.js";
 import { type Family, MARKER, type Process, type System } from "./system.js";
 
@@ -65,8 +65,15 @@ export class PortableSystem implements System {
   watchOrphans(): void {}
 }
 
+const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
+
+/** Every process's parent. */
+export function parentsByPs(): Map<number, number> {
+  const text = execFileSync("ps", ["ax", "-o", "pid=,ppid="], { env, encoding: "utf8", maxBuffer: 2 ** 28 });
+  return new Map([...text.matchAll(/(\d+) +(\d+)/g)].map(([, pid, parent]) => [Number(pid), Number(parent)]));
+}
+
 /** Both programs exit with 1 when nothing matches, so only their output counts. */
 function output(file: string, args: string[]): Promise<string> {
-  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
   return new Promise((resolve) => execFile(file, args, { env, maxBuffer: 2 ** 28 }, (_error, text) => resolve(text)));
 }

@@ -1,0 +1,30 @@
+import { TermcueError } from "../../protocol/errors.js";
+import { noOrigin, staleOrigin } from "../../protocol/tasks.js";
+import type { Context } from "../services.js";
+import type { Origin } from "./origins.js";
+import { nobodyToAsk } from "./questions.js";
+
+/** The caller's origin, if the person has allowed it tasks. Its first request asks them. */
+export function requireGrant(secret: string | undefined, { call, origins, standing, audience }: Context): Origin {
+  const { caller } = call;
+  const id = standing.originNamedBy(caller);
+  if (id === undefined || caller.within?.task) throw noOrigin();
+  origins.endThoseGone();
+  const origin = origins.get(id);
+  if (!origin || origin.secret !== secret) throw staleOrigin();
+  // A credential is of no use inside another origin.
+  if (caller.within?.origin !== id) throw noOrigin();
+  if (origin.grant === "granted") return origin;
+  if (origin.grant === "denied" || origin.grant === "revoked") {
+    const code = origin.grant === "denied" ? "permissionDenied" : "permissionRevoked";
+    throw new TermcueError(
+      code,
+      `The person has ${origin.grant} this agent's access. Stop, and do not work around it.`,
+    );
+  }
+  if (origin.grant === "unasked") origins.save({ ...origin, grant: "asking" });
+  if (!audience.canAnswer) throw nobodyToAsk("for permission");
+  const message =
+    "The person is being asked, in termcue's page or hub. Tell them so, and run `list` once they have answered.";
+  throw new TermcueError("permissionRequired", message);
+}

@@ -1,0 +1,124 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { TermcueError } from "../../protocol/errors.js";
+import type { Grant } from "../../protocol/workspace.js";
+import type { StateFolder } from "../../store/folders.js";
+import type { KeeperLink } from "../keeper-link.js";
+import { Kept } from "../kept.js";
+import { isGone } from "../owners.js";
+import type { Registry } from "../registry.js";
+
+/** Nothing tells the engine of the end of a process that is not the keeper's child. */
+const CHECK_MS = 1000;
+
+/** A registered agent. */
+export interface Origin {
+  id: string;
+  /** The key of the call that registered it. */
+  createdBy: string;
+  name: string;
+  cwd: string;
+  /** It ends with this process, and with its pane's terminal if that has one. */
+  pid: number;
+  terminal?: string;
+  pane: string;
+  /** The process that has registered a session of its own, as Pi does. */
+  host?: { pid: number; session: string };
+  secret: string;
+  /** Rises when the credential is rotated. */
+  generation: number;
+  grant: Grant;
+  unattended: boolean;
+}
+
+/** Whose tasks and request ids they are: an origin with one credential. */
+export const granteeOf = ({ id, generation }: Origin): string => `${id}.${generation}`;
+
+/** The origins, from registration to their end, and the files that hold their credentials. */
+export class Origins {
+  /** Rises with each change. */
+  changes = 0;
+  private readonly kept: Kept<Origin>;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly folder: StateFolder,
+    private readonly keeper: KeeperLink,
+    private readonly registry: Registry,
+  ) {
+    this.kept = new Kept(keeper, "origin/");
+    const files = existsSync(folder.credentials) ? readdirSync(folder.credentials) : [];
+    for (const id of files) if (!this.get(id)) rmSync(this.credentialOf(id), { force: true });
+    registry.watchers.add(() => this.endThoseGone());
+    this.endThoseGone();
+  }
+
+  all(): Origin[] {
+    return this.kept.all();
+  }
+
+  get(id: string): Origin | undefined {
+    return this.kept.get(id);
+  }
+
+  /** Whether that origin still has that credential, and its grant. */
+  isGranted(grantee: string): boolean {
+    return this.all().some((origin) => granteeOf(origin) === grantee && origin.grant === "granted");
+  }
+
+  credentialOf(id: string): string {
+    return join(this.folder.credentials, id);
+  }
+
+  /** Writes the credential, which is all that can fail. The origin counts once it is saved. */
+  prepare(fields: Omit<Origin, "secret" | "generation" | "grant">): Origin {
+    if (!this.keeper.kept) {
+      const remedy = "Once its programs have finished, run `termcue stop`, and try again.";
+      throw new TermcueError("versionMismatch", `The running keeper is too old to supervise an agent. ${remedy}`);
+    }
+    const grant = fields.unattended ? "granted" : "unasked";
+    return { ...fields, secret: this.issue(fields.id), generation: 1, grant };
+  }
+
+  /** Call it after any change to an origin. */
+  save(origin: Origin): void {
+    this.kept.set(origin.id, origin);
+    this.changed();
+  }
+
+  rotate(origin: Origin): void {
+    const fresh = { secret: this.issue(origin.id), generation: origin.generation + 1 };
+    this.save(Object.assign(origin, fresh, { grant: "unasked", unattended: false }));
+  }
+
+  end({ id }: Origin): void {
+    this.kept.delete(id);
+    rmSync(this.credentialOf(id), { force: true });
+    this.changed();
+  }
+
+  endThoseGone(): void {
+    const isOver = ({ pid, terminal }: Origin): boolean =>
+      isGone(pid) || (terminal !== undefined && this.registry.get(terminal)?.ended !== false);
+    for (const origin of this.all().filter(isOver)) this.end(origin);
+    clearTimeout(this.timer);
+    if (this.all().length > 0) this.timer = setTimeout(() => this.endThoseGone(), CHECK_MS);
+  }
+
+  /** A file, and not the environment, so that a running agent can be given another. */
+  private issue(id: string): string {
+    const [secret, path] = [randomBytes(32).toString("hex"), this.credentialOf(id)];
+    this.folder.attempt(() => {
+      mkdirSync(this.folder.credentials, { recursive: true });
+      writeFileSync(`${path}.new`, secret);
+      renameSync(`${path}.new`, path);
+    });
+    return secret;
+  }
+
+  private changed(): void {
+    this.changes++;
+    queueMicrotask(() => this.registry.announce());
+  }
+}

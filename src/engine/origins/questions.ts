@@ -1,0 +1,81 @@
+import { randomUUID } from "node:crypto";
+import { TermcueError } from "../../protocol/errors.js";
+import { oneLine } from "../../protocol/one-line.js";
+import { TASK_LIMITS } from "../../protocol/tasks.js";
+import type { Question } from "../../protocol/workspace.js";
+import type { Call } from "../call.js";
+import type { Registry } from "../registry.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { Waiting } from "../waits/wait.js";
+import { gone } from "../workspace/arrangement.js";
+import { granteeOf, type Origin, type Origins } from "./origins.js";
+
+export function nobodyToAsk(what: string): TermcueError {
+  const remedy = "Ask them to run `termcue web` or `termcue hub` in a terminal of their own, then try again.";
+  return new TermcueError("permissionUnavailable", `Nothing is open that could ask the person ${what}. ${remedy}`);
+}
+
+/** What people are being asked. A request for permission is a state of its origin, and so outlasts an engine. */
+export class Questions {
+  private readonly closes = new Map<string, { question: Question; allowed?: boolean }>();
+
+  constructor(
+    private readonly origins: Origins,
+    private readonly registry: Registry,
+  ) {}
+
+  all(): Question[] {
+    const asking = this.origins.all().filter(({ grant }) => grant === "asking");
+    const open = [...this.closes.values()].filter(({ allowed }) => allowed === undefined);
+    return [...asking.map(permissionFor), ...open.map(({ question }) => question)];
+  }
+
+  answer(id: string, allow: boolean): void {
+    const question = this.all().find((each) => each.id === id) ?? gone("question");
+    if (question.kind === "close") this.closes.set(id, { question, allowed: allow });
+    else this.origins.save({ ...(this.origins.get(question.origin) as Origin), grant: allow ? "granted" : "denied" });
+    this.registry.announce();
+  }
+
+  /** Resolves with nothing if nobody answers in time. `isMoot` withdraws the question, which counts as a yes. */
+  async confirmClose(
+    origin: Origin,
+    { pane, terminal }: { pane: string; terminal: Terminal },
+    isMoot: () => boolean,
+    call: Call,
+  ): Promise<boolean | undefined> {
+    const { name, command } = terminal.about;
+    const question: Question = {
+      ...{
+        id: randomUUID(),
+        kind: "close",
+        origin: origin.id,
+        pane,
+        title: `Let ${oneLine(origin.name, 80)} close ${name}?`,
+      },
+      details: [`It still runs: ${oneLine(command)}`, "Closing it ends that program, and all that it started."],
+    };
+    this.closes.set(question.id, { question });
+    this.registry.announce();
+    const wait = new Waiting(this.registry.watchers, call, performance.now() + TASK_LIMITS.confirmMs);
+    try {
+      return await wait.until(() => this.closes.get(question.id)?.allowed ?? (isMoot() || undefined));
+    } finally {
+      this.closes.delete(question.id);
+      this.registry.announce();
+    }
+  }
+}
+
+function permissionFor(origin: Origin): Question {
+  return {
+    ...{ id: granteeOf(origin), kind: "permission", origin: origin.id, pane: origin.pane },
+    title: `Let ${oneLine(origin.name, 80)} run terminal tasks?`,
+    details: [
+      `It is process ${origin.pid}, in ${oneLine(origin.cwd)}.`,
+      "It and its tools could start any program as you, in new panes, and read those panes and type into them.",
+      "termcue keeps it out of your panes and other agents' tasks.",
+      "This lasts until its session ends or you revoke it.",
+    ],
+  };
+}

@@ -1,0 +1,68 @@
+// Tells from a calling process, whatever it claims, whether it runs inside an origin or a task.
+import { basename } from "node:path";
+import { type Brand, originBrand, TERMINAL_BRAND } from "../../keeper/system/brands.js";
+import { ancestorsOf } from "../../keeper/system/peer.js";
+import type { Marks } from "../../protocol/keeper.js";
+import type { StateFolder } from "../../store/folders.js";
+import type { Registry } from "../registry.js";
+import type { Within } from "../terminal/state.js";
+import type { Terminal } from "../terminal/terminal.js";
+import type { Origins } from "./origins.js";
+
+/** A process that has connected. */
+export interface Peer {
+  pid: number;
+  marks?: Marks;
+  /** Itself first. Looked up once, and only when that could matter. */
+  ancestors?: number[];
+}
+
+export class Standing {
+  readonly brand: Brand;
+  private readonly inherited: boolean;
+
+  constructor(
+    folder: StateFolder,
+    private readonly keeperPid: number,
+    private readonly registry: Registry,
+    private readonly origins: Origins,
+  ) {
+    this.brand = originBrand(folder);
+    this.inherited = origins.all().length > 0 || registry.all().some(({ about }) => about.within);
+  }
+
+  /** The nearest sign decides. A process stays inside an origin that has ended, or that this termcue never knew. */
+  of(peer: Peer): Within | undefined {
+    const supervising = this.inherited || this.origins.changes > 0;
+    const origins = this.origins.all();
+    const above = supervising
+      ? this.ancestors(peer).flatMap((pid) => origins.findLast((origin) => origin.pid === pid) ?? [])
+      : [];
+    const origin = above[0]?.id ?? (peer.pid > 0 ? this.brand.read(peer.pid) : undefined);
+    if (origin) return { origin };
+    const named = this.originNamedBy(peer);
+    return (supervising ? this.homeOf(peer)?.about.within : undefined) ?? (named ? { origin: named } : undefined);
+  }
+
+  /** The terminal that it runs in. */
+  homeOf(peer: Peer): Terminal | undefined {
+    const root = this.ancestors(peer).at(-1);
+    const { registry } = this;
+    return (
+      registry.all().find(({ pid, ended }) => pid === root && !ended) ??
+      registry.get(TERMINAL_BRAND.read(peer.pid) ?? "") ??
+      registry.get(peer.marks?.terminal ?? "")
+    );
+  }
+
+  /** The origin whose credential its environment points to. */
+  originNamedBy({ marks }: Peer): string | undefined {
+    const id = basename(marks?.origin ?? "");
+    return id && marks?.origin === this.origins.credentialOf(id) ? id : undefined;
+  }
+
+  private ancestors(peer: Peer): number[] {
+    peer.ancestors ??= ancestorsOf(peer.pid, this.keeperPid);
+    return peer.ancestors;
+  }
+}

@@ -1,0 +1,40 @@
+// What the page and the hub are shown.
+import { oneLine } from "../../protocol/one-line.js";
+import type { Desk, OriginSummary, Pane } from "../../protocol/workspace.js";
+import type { Origin } from "../origins/origins.js";
+import type { Services } from "../services.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { summaryOf } from "./summary.js";
+
+/** Those that have a pane, oldest first. */
+export function terminalsOnDesk({ panes, registry }: Services): Terminal[] {
+  const placed = new Set([...panes.byId.values()].map(({ terminal }) => terminal));
+  return registry.all().filter(({ id }) => placed.has(id));
+}
+
+export function deskOf(stamp: string, services: Services): Desk {
+  const { panes, origins, tasks, questions } = services;
+  const hosts = new Map(origins.all().map(({ pane, id }) => [pane, id]));
+  const managed = new Map(
+    tasks
+      .all()
+      .map(({ pane, originName, policy, state, owner }) => [
+        pane,
+        { origin: oneLine(originName), policy, state, owner },
+      ]),
+  );
+  const shown = [...panes.byId.values()].map(({ id, dormant }): [string, Pane] => [
+    id,
+    { id, terminal: panes.terminalOf(id)?.id, origin: hosts.get(id), task: managed.get(id), dormant },
+  ]);
+  const summary = (origin: Origin): OriginSummary => {
+    const { id, name, cwd, pid, pane, grant, unattended } = origin;
+    const liveTasks = tasks.of(origin).filter(({ owner }) => owner !== "finished").length;
+    return { id, name: oneLine(name), cwd, pid, pane, grant, unattended, liveTasks };
+  };
+  return {
+    ...{ stamp, terminals: terminalsOnDesk(services).map(summaryOf), workspaces: panes.arrangement.workspaces },
+    ...{ panes: Object.fromEntries(shown), origins: origins.all().map(summary), questions: questions.all() },
+    focus: panes.focus,
+  };
+}

@@ -1,0 +1,160 @@
+import { TermcueError } from "../../protocol/errors.js";
+import { type Owner, type Policy, TASK_LIMITS, type Task, type TaskState } from "../../protocol/tasks.js";
+import { fingerprint } from "../../store/folders.js";
+import type { KeeperLink } from "../keeper-link.js";
+import { Kept } from "../kept.js";
+import { granteeOf, type Origin, type Origins } from "../origins/origins.js";
+import type { Registry } from "../registry.js";
+import type { Terminal } from "../terminal/terminal.js";
+import type { Panes } from "../workspace/panes.js";
+import { type Capture, capture, cueOf, statusOf } from "./observe.js";
+
+export interface TaskRecord {
+  id: string;
+  /** The key of the request that made it. */
+  createdBy: string;
+  grantee: string;
+  originName: string;
+  terminal: string;
+  pane: string;
+  /** Where it was last. */
+  tab: string;
+  workspace: string;
+  policy: Policy;
+  revision: number;
+  state: TaskState;
+  owner: Owner;
+  exitCode: number | null;
+  /** Of the text that the revision stands for. */
+  print: string;
+  /** Once its pane has closed. */
+  final?: Capture;
+}
+
+/** The tasks of origins that have a grant. When that ends, their terminals stay as the person's. */
+export class Tasks {
+  private readonly kept: Kept<TaskRecord>;
+  /** Held beyond their removal from the registry, for the final capture. */
+  private readonly terminals = new Map<TaskRecord, Terminal>();
+
+  constructor(
+    keeper: KeeperLink,
+    private readonly registry: Registry,
+    private readonly origins: Origins,
+    private readonly panes: Panes,
+  ) {
+    this.kept = new Kept(keeper, "task/");
+    for (const task of this.all()) {
+      const terminal = registry.get(task.terminal);
+      if (terminal) this.terminals.set(task, terminal);
+      // The last engine died just before it started the program, or just after it ended it.
+      else if (task.state === "creating") this.drop(task);
+      else if (!task.final) this.update(task, { ...statusOf(undefined, task), final: { text: "", isTruncated: true } });
+    }
+    registry.watchers.add(() => this.sweep());
+    this.sweep();
+  }
+
+  all(): TaskRecord[] {
+    return this.kept.all();
+  }
+
+  of(origin: Origin): TaskRecord[] {
+    return this.all().filter(({ grantee }) => grantee === granteeOf(origin));
+  }
+
+  find(origin: Origin, id: string): TaskRecord {
+    const task = this.kept.get(id);
+    if (task?.grantee === granteeOf(origin)) return task;
+    const remedy = "Use a taskID from `list`, which is neither a request id nor a pane id.";
+    if (task || this.panes.byId.has(id) || this.registry.all().some(({ about }) => about.task === id))
+      throw new TermcueError("targetNotOwned", `That is not a task of this agent's. ${remedy}`);
+    throw new TermcueError("targetNotFound", `There is no such task. ${remedy}`);
+  }
+
+  /** Until its pane has closed. */
+  terminalOf(task: TaskRecord): Terminal | undefined {
+    return this.terminals.get(task);
+  }
+
+  /** The record goes to the keeper before the program does, so that no engine finds a program without it. */
+  async start(task: TaskRecord, launch: () => Promise<unknown>): Promise<void> {
+    this.kept.set(task.id, task);
+    const starting = launch();
+    const terminal = this.registry.get(task.terminal);
+    if (terminal) this.terminals.set(task, terminal);
+    await starting.catch((error) => {
+      this.drop(task);
+      throw error;
+    });
+  }
+
+  /** Brings the revision up to date. Text is compared only here, so a task that nobody reads costs nothing. */
+  look(task: TaskRecord): Capture {
+    const terminal = this.terminals.get(task);
+    if (!terminal) return task.final ?? { text: "", isTruncated: false };
+    const shown = capture(terminal);
+    this.update(task, { ...statusOf(terminal, task), print: fingerprint(shown.text) });
+    if (terminal.progress.closed) terminal.log.close();
+    return shown;
+  }
+
+  describe(task: TaskRecord): Task {
+    this.look(task);
+    const { id, pane, workspace, policy, revision, state, owner, exitCode } = task;
+    task.tab = this.panes.arrangement.placeOf(pane)?.tab.id ?? task.tab;
+    return {
+      ...{
+        taskID: id,
+        paneID: pane,
+        tabID: task.tab,
+        workspaceID: workspace,
+        policy,
+        revision,
+        state,
+        owner,
+        exitCode,
+      },
+      cue: cueOf(this.terminals.get(task)),
+    };
+  }
+
+  private sweep(): void {
+    for (const task of this.all()) {
+      const terminal = this.terminals.get(task);
+      if (!this.origins.isGranted(task.grantee)) this.drop(task);
+      else if (terminal) this.follow(task, terminal);
+    }
+    for (const origin of this.origins.all()) {
+      const finished = this.of(origin).filter(({ owner }) => owner === "finished");
+      // Those whose panes are still open go last.
+      finished.sort((a, b) => Number(!a.final) - Number(!b.final));
+      for (const task of finished.slice(0, -TASK_LIMITS.retained)) this.drop(task);
+    }
+  }
+
+  private follow(task: TaskRecord, terminal: Terminal): void {
+    const { progress, log, removed } = terminal;
+    if (removed && terminal.pid === 0) return;
+    this.update(task, statusOf(terminal, task));
+    // What the program left running would end with the pane, and a log that the disk refused is no capture.
+    const done = task.policy === "close-on-success" && task.state === "succeeded" && progress.closed && !log.failed;
+    if (!removed && !done) return;
+    this.update(task, { final: this.look(task) });
+    this.terminals.delete(task);
+    if (!removed) this.registry.remove(terminal);
+  }
+
+  private update(task: TaskRecord, changes: Partial<TaskRecord>): void {
+    const differing = Object.keys(changes).filter((key) => changes[key as never] !== task[key as never]);
+    if (differing.length === 0 || !this.kept.get(task.id)) return;
+    Object.assign(task, changes);
+    if (differing.some((key) => key !== "final")) task.revision++;
+    this.kept.set(task.id, task);
+  }
+
+  private drop(task: TaskRecord): void {
+    this.kept.delete(task.id);
+    this.terminals.delete(task);
+  }
+}

@@ -1,0 +1,59 @@
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Workspace } from "../../protocol/workspace.js";
+import type { StateFolder } from "../../store/folders.js";
+
+/** A change that an older file would not satisfy needs a migration. */
+const LAYOUT_VERSION = 1;
+
+export interface StoredPane {
+  id: string;
+  terminal?: string;
+  cwd: string;
+  /** It holds a person's shell, an origin or a task, and so comes back with a shell after termcue has stopped. */
+  revives: boolean;
+  dormant?: boolean;
+}
+
+export interface StoredLayout {
+  /** Of the keeper under which it was written. */
+  bootId: string;
+  /** How that keeper ended, if it said. */
+  ending?: "stopped" | "idle";
+  workspaces: Workspace[];
+  panes: StoredPane[];
+}
+
+/** The workspaces on disk. */
+export class LayoutFile {
+  private readonly path: string;
+  /** A file that a newer termcue wrote is left for it. */
+  private foreign = false;
+
+  constructor(folder: StateFolder) {
+    this.path = join(folder.records, "workspaces.layout.json");
+  }
+
+  read(): StoredLayout | undefined {
+    if (!existsSync(this.path)) return undefined;
+    try {
+      const stored = JSON.parse(readFileSync(this.path, "utf8"));
+      this.foreign = stored.version > LAYOUT_VERSION;
+      if (stored.version !== LAYOUT_VERSION) throw new Error(`it has format ${stored.version}`);
+      return stored;
+    } catch (error) {
+      console.error(`Cannot load the layout ${this.path}:`, error);
+      return undefined;
+    }
+  }
+
+  write(layout: StoredLayout): void {
+    if (this.foreign) return;
+    try {
+      writeFileSync(`${this.path}.new`, JSON.stringify({ version: LAYOUT_VERSION, ...layout }));
+      renameSync(`${this.path}.new`, this.path);
+    } catch {
+      // On a full disk the previous layout stands, and a terminal that it lacks gets a tab.
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import type { Desk } from "../../protocol/workspace.js";
+import { spaceOf } from "../../store/space.js";
+import type { Origins } from "../origins/origins.js";
+import { isShown } from "../people/summary.js";
+import type { Registry } from "../registry.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { Arrangement, type Target } from "./arrangement.js";
+import type { LayoutFile, StoredLayout, StoredPane } from "./layout-file.js";
+
+/** What each pane holds. Ordinary terminals get theirs only when someone looks, so that a quick command pays nothing. */
+export class Panes {
+  readonly arrangement: Arrangement;
+  readonly byId: Map<string, StoredPane>;
+  focus: Desk["focus"];
+  /** Rises with each change. */
+  changes = 0;
+  private ending: StoredLayout["ending"];
+
+  constructor(
+    private readonly file: LayoutFile,
+    private readonly bootId: string,
+    private readonly registry: Registry,
+    private readonly origins: Origins,
+  ) {
+    const stored = file.read();
+    this.arrangement = new Arrangement(stored?.workspaces ?? []);
+    this.byId = new Map(stored?.panes.map((pane) => [pane.id, pane]));
+    if (!stored || stored.bootId === bootId || stored.ending === "idle") return;
+    for (const pane of this.byId.values()) pane.dormant = pane.revives;
+    this.changed();
+  }
+
+  terminalOf(pane: string): Terminal | undefined {
+    return this.registry.get(this.byId.get(pane)?.terminal ?? "");
+  }
+
+  paneOf(terminal: Terminal): string | undefined {
+    this.reconcile();
+    return [...this.byId.values()].find((pane) => pane.terminal === terminal.id)?.id;
+  }
+
+  /** Its terminal or origin must be there before this turn of the event loop ends. */
+  add(pane: StoredPane, target: Target): void {
+    this.arrangement.put(pane.id, target);
+    this.byId.set(pane.id, pane);
+    this.changed();
+  }
+
+  bringForward(pane: string, byAgent: boolean): void {
+    this.arrangement.bringForward(pane);
+    // The clock, so that a new engine's first differs too.
+    this.focus = { pane, count: Math.max(Date.now(), (this.focus?.count ?? 0) + 1), byAgent };
+    this.changed();
+  }
+
+  /** Drops the panes that hold nothing any more, and gives a tab to each terminal that has no pane. */
+  reconcile(): void {
+    const hosting = new Set(this.origins.all().map(({ pane }) => pane));
+    const empty = [...this.byId.values()].filter(({ id, terminal, dormant }) => {
+      const held = this.terminalOf(id);
+      return !dormant && !(terminal ? held && (isShown(held) || held.pid === 0) : hosting.has(id));
+    });
+    const placed = new Set([...this.byId.values()].map(({ terminal }) => terminal));
+    const homeless = this.registry.all().filter((terminal) => isShown(terminal) && !placed.has(terminal.id));
+    // New tabs come first, so that a workspace outlasts the replacement of its only terminal.
+    for (const { id, about } of homeless) {
+      const pane = { id: randomUUID(), terminal: id, cwd: about.cwd, revives: about.personal === true };
+      this.arrangement.put(pane.id, { space: about.personal ? spaceOf({ cwd: about.cwd }) : about.space });
+      this.byId.set(pane.id, pane);
+    }
+    for (const { id } of empty) {
+      this.arrangement.take(id);
+      this.byId.delete(id);
+    }
+    if (homeless.length + empty.length > 0) this.changed();
+  }
+
+  /** Call it after any change to a pane or to the arrangement. */
+  changed(): void {
+    this.changes++;
+    if (!this.ending) this.save();
+    queueMicrotask(() => this.registry.announce());
+  }
+
+  /** Stores the layout as it is, before the end of every program empties it. */
+  freeze(asked: boolean): void {
+    if (this.ending) return;
+    // With no shell open and nothing arranged, there is nothing to come back to.
+    if (this.byId.size > 0 || this.registry.all().some(({ about }) => about.personal)) this.reconcile();
+    this.ending = asked ? "stopped" : "idle";
+    if (this.changes > 0 || this.byId.size > 0) this.save();
+  }
+
+  private save(): void {
+    const { bootId, ending, arrangement } = this;
+    this.file.write({ bootId, ending, workspaces: arrangement.workspaces, panes: [...this.byId.values()] });
+  }
+}

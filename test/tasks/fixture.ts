@@ -1,0 +1,43 @@
+import { Viewer } from "../../src/viewer/viewer.js";
+import { test as base } from "../support/fixture.js";
+import { startOrigin } from "../support/origin.js";
+
+export const sh = (script) => ["/bin/sh", "-c", script];
+export const codeOf = (response) => response.error?.code ?? response.response;
+
+/** A person who has the desk open, as the page and the hub do. */
+export async function openDesk(place) {
+  await place.connect();
+  const viewer = new Viewer({ stateDir: place.stateDir, cwd: place.dir, passive: true });
+  const until = async (find) => {
+    for await (const desk of viewer.desks(new AbortController().signal)) if (find(desk)) return find(desk);
+  };
+  const now = () => until((desk) => desk);
+  await now();
+  return Object.assign(viewer, {
+    ...{ until, now },
+    async reply(allow) {
+      const question = await until(({ questions }) => questions[0]);
+      await viewer.answer(question.id, allow);
+      return question;
+    },
+    async terminalOf({ paneID }) {
+      return { name: "task", id: (await now()).panes[paneID].terminal };
+    },
+  });
+}
+
+export const test = base.extend({
+  /** An origin that was started with --allow. */
+  origin: async ({ place }, use) => {
+    place.expectNoFaults();
+    const origin = await startOrigin(place, { allow: true });
+    await use(origin);
+    await origin.end();
+  },
+  person: async ({ place }, use) => {
+    const person = await openDesk(place);
+    await use(person);
+    person.close();
+  },
+});
