@@ -40,6 +40,26 @@ const results = await Promise.all([
     keepNames: true,
     entryPoints: { index: "src/index.ts", mcp: "src/mcp/main.ts", hub: "src/hub/main.ts", pi: "src/pi/main.ts" },
   }),
+  build({
+    ...common,
+    define,
+    format: "esm",
+    // ws is CommonJS, and requires Node's own modules.
+    banner: {
+      js: 'import { createRequire as requirer } from "node:module"; const require = requirer(import.meta.url);',
+    },
+    entryPoints: { web: "src/web/main.ts" },
+  }),
+  build({
+    ...common,
+    outdir: "dist/page",
+    platform: "browser",
+    target: "es2023",
+    external: [],
+    minify: true,
+    loader: { ".html": "copy" },
+    entryPoints: ["src/page/main.tsx", "src/page/index.html", "src/page/locked.html"],
+  }),
   // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
   build({
     ...common,

@@ -18,13 +18,15 @@ const allowed = {
   cli: [...base, "client", "tools"],
   mcp: [...base, "client", "tools"],
   pi: [...base, "client", "viewer", "install", "tools", "hub"],
+  web: [...base, "client", "viewer", "install"],
+  page: ["protocol", "web"],
   "index.ts": ["protocol", "client"],
-  "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub"],
+  "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub", "web"],
 };
 
 const source = process.argv[2] ?? "src";
 const faults = [];
-for (const file of readdirSync(source, { recursive: true }).filter((path) => path.endsWith(".ts"))) {
+for (const file of readdirSync(source, { recursive: true }).filter((path) => /\.tsx?$/.test(path))) {
   const [layer] = file.split(sep);
   if (!allowed[layer]) faults.push(`${file}: ${layer} has no place in the table of layers`);
   for (const [, name] of readFileSync(join(source, file), "utf8").matchAll(/(?:from |import ?\(?)"([^"]+)"/g)) {

@@ -36,4 +36,23 @@ const hub = defineVerb({
   },
 });
 
-void main([...VERBS, hub, mcp], process.argv.slice(2));
+const web = defineVerb({
+  name: "web",
+  summary: "Open the workspace in a browser, for a person: terminals in tabs and splits, and agents' permissions",
+  details: "It serves this machine alone, until it is interrupted. Whoever has its link can act as you.",
+  args: {
+    port: { type: "integer", value: "N", help: "Listen on this port, and not on any free one" },
+    noOpen: { type: "boolean", help: "Only print the link" },
+  },
+  positional: [],
+  examples: ["termcue web", "termcue web --port 7420 --no-open"],
+  async run({ port = 0, noOpen }, { client }) {
+    const url = await (await import("./web/main.js")).serve(client, port, !noOpen);
+    return {
+      data: { url },
+      text: `${url}\n[the workspace is at this link, which is yours alone; Ctrl+C stops serving it]`,
+    };
+  },
+});
+
+void main([...VERBS, hub, web, mcp], process.argv.slice(2));

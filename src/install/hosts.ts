@@ -132,8 +132,10 @@ export function hostNamed(word: string): Host {
   throw new TermcueError("invalidRequest", `${quote(word)} is not a host that termcue knows. Name one of: ${CHOICES}.`);
 }
 
+export const isPresent = (host: Host): boolean => existsSync(host.folder()) || host.programs.some(onPath);
+
 export function presentHosts(): Host[] {
-  const hosts = HOSTS.filter((host) => existsSync(host.folder()) || host.programs.some(onPath));
+  const hosts = HOSTS.filter(isPresent);
   if (hosts.length > 0) return hosts;
   throw new TermcueError("hostNotFound", `Found no agent on PATH or in your home folder. Name one of: ${CHOICES}.`);
 }

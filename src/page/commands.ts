@@ -1,0 +1,114 @@
+// The one table of commands, from which both the shortcuts and their list come.
+import { panesOf } from "../protocol/workspace.js";
+import * as actions from "./actions.js";
+import { switchTheme } from "./appearance.js";
+import { choose } from "./focus.js";
+import { nameOf, stateOf, whole } from "./labels.js";
+import { act } from "./link.js";
+import { isHeld, refOf, type Seat, seatOf, seatsOf, takesInput } from "./seats.js";
+import { page, update } from "./state.js";
+
+export interface Command {
+  label: string;
+  detail?: string;
+  keys?: string;
+  /** Absent while it does not apply. Its keys then go to the terminal. */
+  run?: () => unknown;
+}
+
+/** Terminals have no code for Ctrl+Shift and a letter, and browsers let a page have these. Ctrl+] is as in attach. */
+export const KEYS = {
+  ...{ commands: "Ctrl+Shift+K", attend: "Ctrl+Shift+A", list: "Ctrl+Shift+L", handBack: "Ctrl+]" },
+  ...{ tab: "Ctrl+Shift+Enter", right: "Ctrl+Shift+D", down: "Ctrl+Shift+S", close: "Ctrl+Shift+X" },
+  ...{ next: "Ctrl+Shift+.", previous: "Ctrl+Shift+,", search: "Ctrl+Shift+F", scroll: "Shift+PageUp" },
+  ...{ copy: "Ctrl+Shift+C", paste: "Ctrl+Shift+V" },
+};
+
+const BY_PLACE: Record<string, string> = { Period: ".", Comma: ",", BracketRight: "]" };
+
+export function chordOf({ key, code, ctrlKey, altKey, shiftKey, metaKey }: KeyboardEvent): string {
+  // In a layout without Latin letters, a key's place names it.
+  const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : (BY_PLACE[code] ?? /^Key(.)/.exec(code)?.[1] ?? key);
+  return [ctrlKey && "Ctrl", altKey && "Alt", metaKey && "Meta", shiftKey && "Shift", name].filter(Boolean).join("+");
+}
+
+const when = (applies: unknown, run: () => unknown): Command["run"] => (applies ? run : undefined);
+
+function paneCommands(seat: Seat): Command[] {
+  const { id, terminal, tab } = seat;
+  const live = terminal && takesInput(terminal) && !terminal.personal;
+  const scrollback = (searching: boolean) => terminal && (() => update({ scrollback: { pane: id, searching } }));
+  return [
+    { label: "Split right", keys: KEYS.right, run: () => actions.openShell({ beside: id, side: "right" }) },
+    { label: "Split down", keys: KEYS.down, run: () => actions.openShell({ beside: id, side: "down" }) },
+    { label: "Close pane", keys: KEYS.close, run: () => actions.closePane(seat) },
+    { label: "Next pane", keys: KEYS.next, run: () => actions.stepPane(1) },
+    { label: "Previous pane", keys: KEYS.previous, run: () => actions.stepPane(-1) },
+    { label: "Search scrollback", keys: KEYS.search, run: scrollback(true) },
+    { label: "Scroll back", keys: KEYS.scroll, run: page().scrollback ? undefined : scrollback(false) },
+    { label: "Take Control", run: live ? when(!isHeld(terminal), () => actions.takeControl(id, terminal)) : undefined },
+    {
+      ...{ label: "Return Control", keys: KEYS.handBack },
+      run: live ? when(isHeld(terminal), () => actions.returnControl(terminal)) : undefined,
+    },
+    {
+      label: "Interrupt",
+      run: terminal && when(terminal.status === "running", () => act("interrupt", { terminal: refOf(terminal) })),
+    },
+    { label: "Rename tab…", run: () => update({ dialog: { kind: "rename", tab: tab.id, title: tab.title ?? "" } }) },
+    {
+      label: "Move pane to its own tab",
+      run: when(panesOf(tab.layout).length > 1, () => act("arrange", { move: id })),
+    },
+  ];
+}
+
+function fixedCommands(): Command[] {
+  const { desk, current, dark } = page();
+  const seat = seatOf(desk, current);
+  return [
+    { label: "Go to what needs you", keys: KEYS.attend, run: actions.attend },
+    { label: "New shell", keys: KEYS.tab, run: actions.newTab },
+    ...(seat ? paneCommands(seat) : []),
+    { label: "Leave the terminal for the list", keys: KEYS.list, run: actions.goToList },
+    { label: "Open a directory…", run: () => update({ dialog: { kind: "directory" } }) },
+    { label: "Agent Integrations…", run: () => update({ dialog: { kind: "integrations" } }) },
+    { label: `Switch to the ${dark ? "light" : "dark"} theme`, run: switchTheme },
+  ];
+}
+
+export function allCommands(): Command[] {
+  const { desk, current } = page();
+  const here = seatOf(desk, current);
+  const others = seatsOf(desk).filter((seat) => seat !== here);
+  const beside = (seat: Seat): Command => ({
+    label: `Move pane beside ${nameOf(seat)}`,
+    run: here && (() => act("arrange", { move: here.id, beside: seat.id, side: "right" })),
+  });
+  return [
+    ...fixedCommands(),
+    ...others.map((seat) => ({
+      ...{ label: `Go to ${nameOf(seat)}`, detail: `${whole(seat.workspace.name)} · ${stateOf(seat).text}` },
+      run: () => choose(seat.id),
+    })),
+    ...desk.origins.flatMap((origin) =>
+      actions.grantActions(origin).map(({ label, run }) => ({ label: `${label} ${whole(origin.name)}`, run })),
+    ),
+    ...others.filter(({ workspace }) => workspace === here?.workspace).map(beside),
+  ].filter(({ run }) => run);
+}
+
+export function listenForShortcuts(): void {
+  const showAll: Command = { label: "", keys: KEYS.commands, run: () => update({ dialog: { kind: "commands" } }) };
+  const onKey = (event: KeyboardEvent): void => {
+    const chord = chordOf(event);
+    if (page().dialog || !Object.values(KEYS).includes(chord)) return;
+    const run = [showAll, ...fixedCommands()].find(({ keys }) => keys === chord)?.run;
+    if (!run) return;
+    event.preventDefault();
+    event.stopPropagation();
+    // A key that is held down must not open or close one pane after another.
+    if (!event.repeat) run();
+  };
+  window.addEventListener("keydown", onKey, { capture: true });
+}

@@ -1,0 +1,92 @@
+// Which pane shows, and where the keys go. Only the person ever moves the keyboard into a terminal.
+import type { Desk } from "../protocol/workspace.js";
+import { nameOf } from "./labels.js";
+import { tell } from "./link.js";
+import { type Seat, seatOf, seatsOf } from "./seats.js";
+import { page, update } from "./state.js";
+
+/** Someone who pressed a key this recently may be in the middle of a line, or looking up a password. */
+const TYPING_MS = 15_000;
+
+let typedAt = Number.NEGATIVE_INFINITY;
+/** This page's own choices, which the engine will report back. */
+let echoes: string[] = [];
+/** A pane that the person has opened, and no desk has shown yet. */
+let expected: string | undefined;
+/** A pane that the person is closing. */
+let closing: string | undefined;
+
+export function noteTyping(): void {
+  typedAt = performance.now();
+}
+
+/** The person chooses a pane. */
+export function choose(pane: string, withKeyboard = true): void {
+  if (!seatOf(page().desk, pane)) {
+    expected = pane;
+    return;
+  }
+  if (pane !== page().current) {
+    echoes.push(pane);
+    tell("arrange", { focus: pane });
+  }
+  update(({ notice, scrollback }) => ({
+    ...{ current: pane, keyboardFor: withKeyboard ? pane : undefined, drawer: false },
+    notice: notice?.pane === pane ? undefined : notice,
+    scrollback: scrollback?.pane === pane ? scrollback : undefined,
+  }));
+}
+
+export function noteClosing(pane: string): void {
+  closing = pane;
+}
+
+/** Keys go nowhere until the person chooses a pane. */
+export function releaseKeyboard(): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+}
+
+export function receiveDesk(desk: Desk): void {
+  const { desk: before, current, notice } = page();
+  const was = seatOf(before, current);
+  update({ desk, notice: notice?.pane && !seatOf(desk, notice.pane) ? undefined : notice });
+  if (!seatOf(desk, current)) replaceCurrent(desk, was);
+  if (before.stamp && desk.focus && desk.focus.count !== before.focus?.count) follow(desk, desk.focus);
+  if (expected && seatOf(desk, expected)) {
+    choose(expected);
+    expected = undefined;
+  }
+}
+
+/** The chosen pane has gone, or there was none. */
+function replaceCurrent(desk: Desk, was: Seat | undefined): void {
+  const seats = seatsOf(desk);
+  const active = seats.filter(({ id, tab }) => id === tab.activePane);
+  const inFront = active.filter(({ tab, workspace }) => tab.id === workspace.activeTab);
+  const next =
+    active.find(({ tab }) => tab.id === was?.tab.id) ??
+    inFront.find(({ workspace }) => workspace.id === was?.workspace.id) ??
+    seatOf(desk, desk.focus?.pane) ??
+    inFront[0] ??
+    seats[0];
+  // When a task ends under the person's hands, the rest of what they type must not reach its neighbour.
+  const theirDoing = !was || was.id === closing || was.terminal?.personal;
+  const takesKeys = theirDoing && next?.terminal?.personal && !page().dialog;
+  update({ current: next?.id, keyboardFor: takesKeys ? next.id : undefined, scrollback: undefined });
+}
+
+/** An agent, or a person in another window, has brought a pane forward. */
+function follow(desk: Desk, { pane, byAgent }: NonNullable<Desk["focus"]>): void {
+  const echo = byAgent ? -1 : echoes.indexOf(pane);
+  echoes = echo < 0 ? [] : echoes.slice(echo + 1);
+  const { current, narrow, dialog, scrollback } = page();
+  const seat = seatOf(desk, pane);
+  if (!seat || echo >= 0 || pane === current) return;
+
+  const inView = !narrow && seat.tab.id === seatOf(desk, current)?.tab.id;
+  const inTerminal = document.activeElement?.closest(".xterm");
+  if (inView && inTerminal) return;
+  const busy = dialog || scrollback || (inTerminal && performance.now() - typedAt < TYPING_MS);
+  if (!busy) update({ current: pane, keyboardFor: undefined });
+  else if (byAgent && !inView) update({ notice: { text: `An agent wants you to see ${nameOf(seat)}`, pane } });
+}

@@ -1,0 +1,72 @@
+// How things are put in words. Names and commands are untrusted, and all that comes from here is one harmless line.
+import { oneLine } from "../protocol/one-line.js";
+import type { State } from "../protocol/viewing.js";
+import type { Grant } from "../protocol/workspace.js";
+import type { Seat } from "./seats.js";
+import { page } from "./state.js";
+
+export interface Label {
+  text: string;
+  tone: "needs" | "yours" | "busy" | "waits" | "calm" | "good" | "bad";
+}
+
+/** Not cut short: what is missing could be what matters. */
+export const whole = (text: string): string => oneLine(text, Number.POSITIVE_INFINITY);
+
+/** For a program's output. A browser would obey these marks and reorder the text; a word joiner takes no room either. */
+export const withoutBidi = (text: string): string => text.replace(/\p{Bidi_Control}/gu, "\u2060");
+
+export function pathLabel(path: string): string {
+  const { home } = page();
+  return oneLine(`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);
+}
+
+export function nameOf({ terminal, origin, task }: Seat): string {
+  if (origin) return oneLine(origin.name);
+  if (!terminal || terminal.personal) return "Shell";
+  // A task's program is given by its whole path, and an exec session's name is only a number.
+  return oneLine(task || terminal.exec ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
+}
+
+export function detailOf({ terminal, origin, task }: Seat): string {
+  if (!terminal || origin) return pathLabel(origin?.cwd ?? "");
+  return terminal.personal || task || terminal.exec ? pathLabel(terminal.cwd) : oneLine(terminal.command);
+}
+
+const LIVE: Record<Exclude<State, "exited">, Label> = {
+  asked: { text: "Needs you", tone: "needs" },
+  secret: { text: "Wants a password", tone: "needs" },
+  person: { text: "You have control", tone: "yours" },
+  input: { text: "Wants input", tone: "waits" },
+  running: { text: "Running", tone: "busy" },
+  ready: { text: "At its prompt", tone: "calm" },
+};
+
+export function stateOf({ terminal, origin }: Seat): Label {
+  if (origin?.grant === "asking") return GRANTS.asking;
+  if (!terminal) return origin ? LIVE.running : { text: "Starting", tone: "calm" };
+  const { state, exitCode, signal, ports } = terminal;
+  if (state === "running" && ports.length > 0) return { text: "Serving", tone: "busy" };
+  if (state !== "exited") return LIVE[state];
+  if (exitCode === null) return { text: "Ended", tone: "calm" };
+  if (exitCode === 0) return { text: "Succeeded", tone: "good" };
+  return { text: signal ? `Ended by ${oneLine(signal)}` : `Exit ${exitCode}`, tone: "bad" };
+}
+
+export function controlOf({ terminal, task, origin }: Seat): string {
+  if (origin) return terminal?.state === "person" ? "You have control" : "This agent's own terminal";
+  const agent = task ? oneLine(task.origin, 60) : "The agent";
+  if (!terminal || terminal.status === "exited") return task ? `A task of ${agent}; it has ended` : "It has ended";
+  if (terminal.pipe) return "It runs on a pipe, and takes no input";
+  if (terminal.state === "asked") return terminal.message ? whole(terminal.message) : `${agent} asks you to type here`;
+  if (terminal.state === "person") return terminal.message ? whole(terminal.message) : "You have control";
+  return `${agent} has control`;
+}
+
+export const GRANTS: Record<Grant, Label> = {
+  unasked: { text: "Has not asked", tone: "calm" },
+  asking: { text: "Asks permission", tone: "needs" },
+  granted: { text: "Allowed", tone: "good" },
+  denied: { text: "Denied", tone: "bad" },
+  revoked: { text: "Revoked", tone: "bad" },
+};

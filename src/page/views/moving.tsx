@@ -1,0 +1,69 @@
+// Moving a pane by dragging it: to another pane's edge, or to its workspace's list for a tab of its own.
+import { type DragEvent, type HTMLAttributes, type ReactNode, useState } from "react";
+import type { Side, Workspace } from "../../protocol/workspace.js";
+import { choose } from "../focus.js";
+import { act } from "../link.js";
+import { type Seat, seatOf } from "../seats.js";
+import { page, update, usePage } from "../state.js";
+
+export function dragsPane({ id }: Seat): HTMLAttributes<HTMLElement> {
+  return {
+    draggable: true,
+    onDragStart({ dataTransfer }) {
+      // Firefox starts no drag without data.
+      dataTransfer.setData("application/x-termcue-pane", id);
+      update({ dragging: id });
+    },
+    onDragEnd: () => update({ dragging: undefined }),
+  };
+}
+
+/** The pane that is being dragged, if it may go to this workspace. */
+function draggedIn(workspace: Workspace): Seat | undefined {
+  const seat = seatOf(page().desk, page().dragging);
+  return seat?.workspace.id === workspace.id ? seat : undefined;
+}
+
+function drop({ id }: Seat, to: { beside?: string; side?: Side }): void {
+  update({ dragging: undefined });
+  void act("arrange", { move: id, ...to }).then(() => choose(id));
+}
+
+export function takesPaneAsTab(workspace: Workspace): HTMLAttributes<HTMLElement> {
+  return {
+    onDragOver: (event) => draggedIn(workspace) && event.preventDefault(),
+    onDrop() {
+      const seat = draggedIn(workspace);
+      if (seat && seat.tab.layout !== seat.id) drop(seat, {});
+    },
+  };
+}
+
+function nearestSide({ currentTarget, clientX, clientY }: DragEvent): Side {
+  const { left, top, width, height } = currentTarget.getBoundingClientRect();
+  const [x, y] = [(clientX - left) / width - 0.5, (clientY - top) / height - 0.5];
+  if (Math.abs(x) > Math.abs(y)) return x < 0 ? "left" : "right";
+  return y < 0 ? "up" : "down";
+}
+
+export function DropZone({ seat }: { seat: Seat }): ReactNode {
+  const [side, setSide] = useState<Side>();
+  const dragged = usePage((state) => state.dragging) !== seat.id && draggedIn(seat.workspace);
+  if (!dragged) return null;
+  return (
+    <div
+      className="drop-zone"
+      aria-hidden
+      data-side={side}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setSide(nearestSide(event));
+      }}
+      onDragLeave={() => setSide(undefined)}
+      onDrop={(event) => {
+        setSide(undefined);
+        drop(dragged, { beside: seat.id, side: nearestSide(event) });
+      }}
+    />
+  );
+}

@@ -1,0 +1,71 @@
+import { ShieldQuestionMark } from "lucide-react";
+import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import type { Question } from "../../protocol/workspace.js";
+import { KEYS } from "../commands.js";
+import { choose } from "../focus.js";
+import { whole } from "../labels.js";
+import { act } from "../link.js";
+import { page } from "../state.js";
+
+/** A click that was already on its way when the sheet appeared, or the second of a double click, must not say yes. */
+const ARMING_MS = 700;
+
+/** It never takes the keyboard, so no key that was meant for a terminal can answer it. */
+export function QuestionSheet({ question, more }: { question: Question; more: number }): ReactNode {
+  const [armed, setArmed] = useState(false);
+  const sheet = useRef<HTMLElement>(null);
+  const title = useId();
+  const [no, yes] = question.kind === "permission" ? ["Deny", "Allow"] : ["Keep it running", "Close it"];
+
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS);
+    return () => clearTimeout(timer);
+  }, []);
+
+  const leave = (): void => {
+    const { current } = page();
+    if (current && sheet.current?.contains(document.activeElement)) choose(current);
+  };
+  const button = (label: string, allow: boolean): ReactNode => (
+    <button
+      type="button"
+      className={allow ? "primary" : undefined}
+      disabled={allow && !armed}
+      // A click leaves the keyboard where it was.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => {
+        void act("answer", { question: question.id, allow });
+        leave();
+      }}
+    >
+      {label}
+    </button>
+  );
+
+  return (
+    <section
+      ref={sheet}
+      className="question"
+      role="alertdialog"
+      aria-labelledby={title}
+      tabIndex={-1}
+      onKeyDown={({ key }) => key === "Escape" && leave()}
+    >
+      <ShieldQuestionMark />
+      <div className="text">
+        <h2 id={title}>{whole(question.title)}</h2>
+        {[...new Set(question.details)].map((line) => (
+          <p key={line}>{whole(line)}</p>
+        ))}
+      </div>
+      <div className="buttons">
+        <span className="aside">
+          {more > 0 && `${more} more after this · `}
+          <kbd>{KEYS.attend}</kbd> then <kbd>Tab</kbd>
+        </span>
+        {button(no, false)}
+        {button(yes, true)}
+      </div>
+    </section>
+  );
+}
