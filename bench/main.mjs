@@ -5,6 +5,7 @@ import { runSuite } from "./harness/suite.mjs";
 import { idleHub } from "./idle-hub.mjs";
 import { tokens } from "./jobs/tokens.mjs";
 import { OUTPUTS } from "./outputs.mjs";
+import { webPage } from "./page.mjs";
 import { replTurn } from "./repl-turn.mjs";
 import { throughput } from "./throughput.mjs";
 
@@ -13,6 +14,7 @@ const jobs = {
   "repl-turn": replTurn,
   "idle-hub": idleHub,
   "attach-echo": attachEcho,
+  page: webPage,
   ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
   tokens,
 };

@@ -1,6 +1,8 @@
 // What a person can do, whether by a button, a shortcut or the list of commands.
+
+import { TASK_LIMITS } from "../protocol/tasks.js";
 import type { Summary } from "../protocol/viewing.js";
-import type { OriginSummary } from "../protocol/workspace.js";
+import type { Layout, OriginSummary, Side, Split } from "../protocol/workspace.js";
 import type { AskParams } from "../web/messages.js";
 import { choose, noteClosing, releaseKeyboard } from "./focus.js";
 import { nameOf, whole } from "./labels.js";
@@ -33,6 +35,25 @@ export function closePane(seat: Seat): void {
     const text = terminal ? "It is still running, and closing it ends its programs." : "This ends the agent's grant.";
     update({ dialog: { kind: "confirm", title: `Close ${nameOf(seat)}?`, text, action: "Close", run } });
   }
+}
+
+export async function movePane({ id }: Seat, to: { beside?: string; side?: Side }): Promise<void> {
+  update({ dragging: undefined });
+  await act("arrange", { move: id, ...to });
+  choose(id);
+}
+
+/** Gives a pane more of the split that it is in, or less. */
+export function resizePane({ id, tab }: Seat, by: number): void {
+  const around = (layout: Layout): Split[] =>
+    typeof layout === "string" ? [] : [layout, ...around(layout.first), ...around(layout.second)];
+  const split = around(tab.layout).find(({ first, second }) => first === id || second === id);
+  if (split) setRatio(split.id, split.ratio + (split.first === id ? by : -by));
+}
+
+export function setRatio(split: string, ratio: number): void {
+  const { minimum, maximum } = TASK_LIMITS.ratio;
+  void act("arrange", { split, ratio: Math.min(maximum, Math.max(minimum, Number(ratio.toFixed(3)))) });
 }
 
 export function takeControl(pane: string, terminal: Summary): void {

@@ -1,5 +1,4 @@
 // The one table of commands, from which both the shortcuts and their list come.
-import { panesOf } from "../protocol/workspace.js";
 import * as actions from "./actions.js";
 import { switchTheme } from "./appearance.js";
 import { choose } from "./focus.js";
@@ -37,6 +36,7 @@ const when = (applies: unknown, run: () => unknown): Command["run"] => (applies 
 function paneCommands(seat: Seat): Command[] {
   const { id, terminal, tab } = seat;
   const live = terminal && takesInput(terminal) && !terminal.personal;
+  const inSplit = tab.layout !== id;
   const scrollback = (searching: boolean) => terminal && (() => update({ scrollback: { pane: id, searching } }));
   return [
     { label: "Split right", keys: KEYS.right, run: () => actions.openShell({ beside: id, side: "right" }) },
@@ -56,10 +56,9 @@ function paneCommands(seat: Seat): Command[] {
       run: terminal && when(terminal.status === "running", () => act("interrupt", { terminal: refOf(terminal) })),
     },
     { label: "Rename tab…", run: () => update({ dialog: { kind: "rename", tab: tab.id, title: tab.title ?? "" } }) },
-    {
-      label: "Move pane to its own tab",
-      run: when(panesOf(tab.layout).length > 1, () => act("arrange", { move: id })),
-    },
+    { label: "Grow pane", run: when(inSplit, () => actions.resizePane(seat, 0.1)) },
+    { label: "Shrink pane", run: when(inSplit, () => actions.resizePane(seat, -0.1)) },
+    { label: "Move pane to its own tab", run: when(inSplit, () => actions.movePane(seat, {})) },
   ];
 }
 
@@ -83,7 +82,7 @@ export function allCommands(): Command[] {
   const others = seatsOf(desk).filter((seat) => seat !== here);
   const beside = (seat: Seat): Command => ({
     label: `Move pane beside ${nameOf(seat)}`,
-    run: here && (() => act("arrange", { move: here.id, beside: seat.id, side: "right" })),
+    run: here && (() => actions.movePane(here, { beside: seat.id, side: "right" })),
   });
   return [
     ...fixedCommands(),

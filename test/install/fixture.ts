@@ -4,7 +4,7 @@ import { vi } from "vitest";
 import { test as base } from "../support/fixture.js";
 
 /** Any of these would lead the installer, or a host, out of the test's HOME. */
-const HOST_VARIABLES = /^(CLAUDE|CODEX_|OPENAI_|GEMINI_|OPENCODE_|PI_)/;
+export const HOST_VARIABLES = /^(CLAUDE|CODEX_|OPENAI_|GEMINI_|OPENCODE_|PI_)/;
 
 export const test = base.extend({
   /** Runs `termcue install`, where no agent of this machine can be reached. */

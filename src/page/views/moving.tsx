@@ -1,8 +1,7 @@
 // Moving a pane by dragging it: to another pane's edge, or to its workspace's list for a tab of its own.
 import { type DragEvent, type HTMLAttributes, type ReactNode, useState } from "react";
 import type { Side, Workspace } from "../../protocol/workspace.js";
-import { choose } from "../focus.js";
-import { act } from "../link.js";
+import { movePane } from "../actions.js";
 import { type Seat, seatOf } from "../seats.js";
 import { page, update, usePage } from "../state.js";
 
@@ -24,17 +23,12 @@ function draggedIn(workspace: Workspace): Seat | undefined {
   return seat?.workspace.id === workspace.id ? seat : undefined;
 }
 
-function drop({ id }: Seat, to: { beside?: string; side?: Side }): void {
-  update({ dragging: undefined });
-  void act("arrange", { move: id, ...to }).then(() => choose(id));
-}
-
 export function takesPaneAsTab(workspace: Workspace): HTMLAttributes<HTMLElement> {
   return {
     onDragOver: (event) => draggedIn(workspace) && event.preventDefault(),
     onDrop() {
       const seat = draggedIn(workspace);
-      if (seat && seat.tab.layout !== seat.id) drop(seat, {});
+      if (seat && seat.tab.layout !== seat.id) void movePane(seat, {});
     },
   };
 }
@@ -62,7 +56,7 @@ export function DropZone({ seat }: { seat: Seat }): ReactNode {
       onDragLeave={() => setSide(undefined)}
       onDrop={(event) => {
         setSide(undefined);
-        drop(dragged, { beside: seat.id, side: nearestSide(event) });
+        void movePane(dragged, { beside: seat.id, side: nearestSide(event) });
       }}
     />
   );

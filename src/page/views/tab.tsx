@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import { createPortal } from "react-dom";
 import { Group, Panel, Separator, useGroupRef } from "react-resizable-panels";
 import { type Layout, panesOf, type Split } from "../../protocol/workspace.js";
-import { act } from "../link.js";
+import { setRatio } from "../actions.js";
 import { type Seat, seatsOf } from "../seats.js";
 import { usePage } from "../state.js";
 import { PaneView } from "./pane.js";
@@ -69,7 +69,7 @@ function SplitView({ split, homes }: { split: Split; homes: Map<string, Home> })
       orientation={axis === "row" ? "horizontal" : "vertical"}
       defaultLayout={initial}
       onLayoutChanged={(shares, { isUserInteraction }) => {
-        if (isUserInteraction) void act("arrange", { split: id, ratio: Math.round(10 * (shares[first] ?? 50)) / 1000 });
+        if (isUserInteraction) setRatio(id, (shares[first] ?? 50) / 100);
       }}
     >
       <Panel id={first} minSize="10%">
