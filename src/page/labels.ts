@@ -54,13 +54,13 @@ export function stateOf({ terminal, origin }: Seat): Label {
 }
 
 export function controlOf({ terminal, task, origin }: Seat): string {
-  if (origin) return terminal?.state === "person" ? "You have control" : "This agent's own terminal";
-  const agent = task ? oneLine(task.origin, 60) : "The agent";
-  if (!terminal || terminal.status === "exited") return task ? `A task of ${agent}; it has ended` : "It has ended";
+  const from = task ? ` · a task of ${oneLine(task.origin)}` : "";
+  if (!terminal || terminal.status === "exited") return `It has ended${from}`;
   if (terminal.pipe) return "It runs on a pipe, and takes no input";
-  if (terminal.state === "asked") return terminal.message ? whole(terminal.message) : `${agent} asks you to type here`;
-  if (terminal.state === "person") return terminal.message ? whole(terminal.message) : "You have control";
-  return `${agent} has control`;
+  if (terminal.message) return whole(terminal.message);
+  if (terminal.state === "asked") return `The agent asks you to type here${from}`;
+  if (terminal.state === "person") return `You have control${from}`;
+  return origin ? "The agent itself runs here" : `The agent has control${from}`;
 }
 
 export const GRANTS: Record<Grant, Label> = {

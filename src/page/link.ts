@@ -1,5 +1,6 @@
 // The socket to `termcue web`.
 import ReconnectingWebSocket from "partysocket/ws";
+import type { ErrorData } from "../protocol/errors.js";
 import type { Desk } from "../protocol/workspace.js";
 import type { Answer, Ask, AskParams, Picture, ToPage } from "../web/messages.js";
 import { page, update } from "./state.js";
@@ -15,6 +16,7 @@ const socket = new ReconnectingWebSocket(`ws://${location.host}/`, () => localSt
 const waiting = new Map<number, { resolve(result: never): void; reject(error: Error): void }>();
 const views = new Map<number, (picture: Picture) => void>();
 let count = 0;
+let starting = false;
 
 export function connect(onDesk: (desk: Desk) => void): void {
   const token = new URLSearchParams(location.search).get("token");
@@ -22,13 +24,6 @@ export function connect(onDesk: (desk: Desk) => void): void {
   history.replaceState(null, "", "/");
 
   // Loading the page starts termcue. A page that only stays open never does.
-  let starting = false;
-  const start = (): void => {
-    starting = true;
-    act("start", {}).finally(() => {
-      starting = false;
-    });
-  };
   socket.addEventListener("open", start, { once: true });
   socket.addEventListener("close", () => {
     update({ link: "lost" });
@@ -40,11 +35,19 @@ export function connect(onDesk: (desk: Desk) => void): void {
     if (message.kind === "picture") views.get(message.view)?.(message.picture);
     else if (message.kind === "answer") settle(message);
     else if (message.kind === "desk") {
-      update({ link: "live", home: message.home, cwd: message.cwd });
+      // What failed while there was no link is no news once it is back.
+      if (page().link === "lost" || page().link === "stopped") update({ notice: undefined });
+      update({ link: "live", fault: undefined, home: message.home, cwd: message.cwd });
       onDesk(message.desk);
-    } else if (!starting) update({ link: "stopped", fault: message.error?.message });
+    } else if (!starting) update({ link: "stopped", fault: message.error?.message ?? page().fault });
   });
   socket.reconnect();
+}
+
+export async function start(): Promise<void> {
+  starting = true;
+  await ask("start", {}).catch((error: Error) => update({ fault: error.message }));
+  starting = false;
 }
 
 function settle({ id, result, error }: ToPage & { kind: "answer" }): void {
@@ -63,7 +66,11 @@ export function ask<A extends Ask>(what: A, params: AskParams<A>): Promise<Answe
 
 /** For what the person does: a failure is shown to them, and gives nothing. */
 export function act<A extends Ask>(what: A, params: AskParams<A>): Promise<Answer<A> | undefined> {
-  return ask(what, params).catch((error: Error) => void update({ notice: { text: error.message } }));
+  return ask(what, params).catch(({ code, message }: ErrorData) => {
+    // The desk itself shows that a program has ended, or a terminal gone.
+    if (code !== "processFinished" && code !== "terminalNotFound") update({ notice: { text: message } });
+    return undefined;
+  });
 }
 
 /** For what the page does by itself, and nobody misses if it fails. */
@@ -77,11 +84,7 @@ export type TerminalRef = AskParams<"watch">["terminal"];
 export function watch(terminal: TerminalRef, draw: (picture: Picture) => Promise<void>): () => void {
   const view = ++count;
   views.set(view, (picture) => draw(picture).then(() => tell("next", { view })));
-  ask("watch", { view, terminal }).catch(({ code, message }) => {
-    // The desk tells of a terminal that has gone, and the link of a termcue that has.
-    const told = !code || code === "terminalNotFound" || code === "engineUnavailable";
-    if (!told && page().link === "live") update({ notice: { text: message } });
-  });
+  void act("watch", { view, terminal });
   return () => {
     views.delete(view);
     tell("unwatch", { view });

@@ -1,5 +1,5 @@
 import type { TerminalRef } from "../protocol/requests.js";
-import { Painter } from "../viewer/painter.js";
+import { ENTER, LEAVE, Painter } from "../viewer/painter.js";
 import type { Viewer } from "../viewer/viewer.js";
 import type { Picture } from "./messages.js";
 
@@ -25,6 +25,8 @@ export class Views {
     const { signal } = view.stop;
     const painter = new Painter();
     let size = "";
+    // After a lost socket, the view still has the modes of its last picture.
+    let reset = LEAVE + ENTER;
     for await (const frame of this.viewer.frames(terminal, { signal })) {
       if (signal.aborted) break;
       const { cols, rows, status } = frame.terminal;
@@ -32,7 +34,8 @@ export class Views {
       size = `${cols} ${rows}`;
       // The modes of a program that has ended would only keep the mouse from selecting.
       const shown = status === "exited" ? { ...frame, cursor: undefined, modes: [] } : frame;
-      const paint = painter.paint(shown, undefined, { cols, rows });
+      const paint = reset + painter.paint(shown, undefined, { cols, rows });
+      reset = "";
       const anchor = frame.cursor?.row ?? (frame.fullScreen ? 0 : frame.rows.findLastIndex(Boolean));
       await new Promise<void>((resolve) => {
         view.resume = resolve;

@@ -1,5 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished } from "vitest";
@@ -14,7 +17,10 @@ export async function startWeb(place, args = ["--no-open"], env = {}) {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const exited = once(child, "exit");
-  const end = () => (child.kill("SIGINT"), exited);
+  const end = () => {
+    child.kill("SIGINT");
+    return exited;
+  };
   onTestFinished(end);
   const [line] = await once(createInterface({ input: child.stdout }), "line");
   const { url } = JSON.parse(line);
@@ -27,9 +33,13 @@ export const test = base.extend({
     // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
     async ({}, use) => {
       const executablePath = findProgram("chromium");
-      const browser = executablePath && (await chromium.launch({ executablePath, args: ["--disable-gpu"] }));
+      // It outlives each test's HOME, and writes to its own.
+      const HOME = mkdtempSync(join(tmpdir(), "termcue-browser-"));
+      const options = { executablePath, args: ["--disable-gpu"], env: { HOME, PATH: process.env.PATH } };
+      const browser = executablePath && (await chromium.launch(options));
       await use(browser);
       await browser?.close();
+      rmSync(HOME, { recursive: true, force: true });
     },
     { scope: "file" },
   ],
@@ -65,7 +75,7 @@ export const button = (within, name) => within.getByRole("button", { name });
 export const pane = (page, name) => page.locator("main").getByRole("region", { name });
 
 /** Its row in the list. */
-export const row = (page, name) => button(page.getByRole("navigation"), name);
+export const row = (page, name) => button(page.getByRole("navigation").getByRole("list"), name);
 
 export const screenOf = async (within) =>
   (await within.locator(".xterm-rows > div").allTextContents()).map((line) => line.trimEnd()).join("\n");

@@ -24,7 +24,14 @@ export function Dialogs(): ReactNode {
       return (
         <Modal title={dialog.title}>
           <p>{dialog.text}</p>
-          <Choice action={dialog.action} danger onConfirm={() => [closeDialog(), dialog.run()]} />
+          <Choice
+            action={dialog.action}
+            danger
+            onConfirm={() => {
+              closeDialog();
+              dialog.run();
+            }}
+          />
         </Modal>
       );
     default:

@@ -9,11 +9,11 @@ import { Modal } from "./modal.js";
 import { PlanView, type Shown } from "./plan.js";
 
 const STATUSES: Record<HostStatus["status"], Label & { offer?: string }> = {
-  absent: { text: "Not found on this machine", tone: "calm", offer: "Install" },
+  absent: { text: "Not found", tone: "calm", offer: "Install" },
   available: { text: "Not set up", tone: "waits", offer: "Install" },
   installed: { text: "Installed", tone: "good" },
   outdated: { text: "Needs an update", tone: "needs", offer: "Update" },
-  conflict: { text: "Changed since it was installed", tone: "bad", offer: "Review" },
+  conflict: { text: "Has a conflict", tone: "bad", offer: "Review" },
 };
 
 export function Integrations(): ReactNode {

@@ -19,7 +19,7 @@ export class Screen {
 
   /** `box` scrolls if the terminal is larger. */
   constructor(
-    private readonly box: HTMLElement,
+    readonly box: HTMLElement,
     send: (data: string, binary: boolean) => void,
   ) {
     const xterm = new Terminal({
@@ -30,8 +30,6 @@ export class Screen {
     for (const addon of [this.fitting, new Unicode11Addon(), new WebLinksAddon(openLink)]) xterm.loadAddon(addon);
     xterm.unicode.activeVersion = "11";
     xterm.open(box);
-    // Without wrapping, a character whose width the engine counts otherwise cannot push the picture out of place.
-    xterm.write("\x1b[?7l");
     xterm.onData((data) => send(data, false));
     xterm.onBinary((data) => send(data, true));
     xterm.attachCustomKeyEventHandler((event) => this.isForProgram(event));

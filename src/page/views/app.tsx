@@ -52,7 +52,7 @@ export function App(): ReactNode {
         {link === "live" && question && (
           <QuestionSheet key={question.id} question={question} more={desk.questions.length - 1} />
         )}
-        {notice && link !== "lost" && <NoticeView notice={notice} />}
+        {notice && link === "live" && <NoticeView notice={notice} />}
       </div>
       <Dialogs />
     </>

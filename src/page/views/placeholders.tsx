@@ -5,7 +5,7 @@ import type { OriginSummary } from "../../protocol/workspace.js";
 import { newTab } from "../actions.js";
 import { KEYS } from "../commands.js";
 import { whole } from "../labels.js";
-import { act } from "../link.js";
+import { start } from "../link.js";
 import { update, usePage } from "../state.js";
 import { GrantButtons } from "./agents.js";
 
@@ -37,7 +37,7 @@ export function Stopped(): ReactNode {
       <Power />
       <h1>{fault ? "termcue cannot be reached" : "termcue is stopped"}</h1>
       <p>{fault ? whole(fault) : "This page comes back by itself when any command starts it."}</p>
-      <button type="button" className="primary" onClick={() => act("start", {})}>
+      <button type="button" className="primary" onClick={start}>
         Start termcue
       </button>
     </main>

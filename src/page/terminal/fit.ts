@@ -1,0 +1,47 @@
+// When a program is made as large as its pane.
+import { useEffect, useEffectEvent } from "react";
+import type { Summary } from "../../protocol/viewing.js";
+import { tell } from "../link.js";
+import { isHeld, refOf, type Seat, takesInput } from "../seats.js";
+import { usePage } from "../state.js";
+import type { Screen } from "./screen.js";
+
+/** While a split is dragged, the program is resized only when the pointer rests. */
+const SETTLE_MS = 80;
+
+/** Any other has the size that its agent chose, or that of a person's window, and looking leaves that alone. */
+export const alwaysFits = ({ task }: Seat, terminal: Summary): boolean =>
+  takesInput(terminal) && (terminal.personal || task !== undefined);
+
+export function useFit(screen: Screen | undefined, seat: Seat, terminal: Summary): void {
+  const live = usePage((state) => state.link === "live");
+  const mayFit = alwaysFits(seat, terminal) || isHeld(terminal);
+
+  const fit = useEffectEvent(({ room, hasKeyboard, xterm }: Screen) => {
+    if (!room || !(hasKeyboard || alwaysFits(seat, terminal))) return;
+    // The picture may be none yet, and the desk is not sent again for a new size, so only both together can be trusted.
+    const fitted = [xterm, terminal].every(({ cols, rows }) => cols === room.cols && rows === room.rows);
+    if (!fitted) tell("fit", { terminal: refOf(terminal), ...room });
+  });
+
+  useEffect(() => {
+    if (!screen || !live) return;
+    let timer: number | undefined;
+    const onChange = (): void => {
+      clearTimeout(timer);
+      if (mayFit) timer = window.setTimeout(() => fit(screen), timer === undefined ? 0 : SETTLE_MS);
+    };
+    const observer = new ResizeObserver(() => {
+      screen.showAnchor();
+      onChange();
+    });
+    observer.observe(screen.box);
+    // Of several windows, the one that the person turns to decides the size.
+    screen.box.addEventListener("focusin", onChange);
+    return () => {
+      clearTimeout(timer);
+      observer.disconnect();
+      screen.box.removeEventListener("focusin", onChange);
+    };
+  }, [screen, live, mayFit]);
+}
