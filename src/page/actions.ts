@@ -69,7 +69,7 @@ export function returnControl(terminal: Summary): void {
 
 /** What can be done about an agent's grant now. */
 export function grantActions({ id, name, grant }: OriginSummary): { label: string; hint: string; run(): void }[] {
-  const change = (to: AskParams<"changeGrant">["change"]) => () => void act("changeGrant", { origin: id, change: to });
+  const change = (action: AskParams<"changeGrant">["action"]) => () => void act("changeGrant", { origin: id, action });
   const text = "Its requests fail until it is started again. Its tasks keep running, and become yours.";
   const dialog = { kind: "confirm", title: `Forget ${whole(name)}?`, text, action: "Forget" } as const;
   const revoke = { label: "Revoke", hint: "Refuse its requests from now on", run: change("revoke") };

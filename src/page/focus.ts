@@ -20,6 +20,8 @@ export function noteTyping(): void {
   typedAt = performance.now();
 }
 
+export const typedWithin = (ms: number): boolean => performance.now() - typedAt < ms;
+
 /** The person chooses a pane. */
 export function choose(pane: string, withKeyboard = true): void {
   if (!seatOf(page().desk, pane)) {
@@ -86,7 +88,7 @@ function follow(desk: Desk, { pane, byAgent }: NonNullable<Desk["focus"]>): void
   const inView = !narrow && seat.tab.id === seatOf(desk, current)?.tab.id;
   const inTerminal = document.activeElement?.closest(".xterm");
   if (inView && inTerminal) return;
-  const busy = dialog || scrollback || (inTerminal && performance.now() - typedAt < TYPING_MS);
+  const busy = dialog || scrollback || (inTerminal && typedWithin(TYPING_MS));
   if (!busy) update({ current: pane, keyboardFor: undefined });
   else if (byAgent && !inView) update({ notice: { text: `An agent wants you to see ${nameOf(seat)}`, pane } });
 }

@@ -42,14 +42,21 @@ const LIVE: Record<Exclude<State, "exited">, Label> = {
   ready: { text: "At its prompt", tone: "calm" },
 };
 
+const OTHER = {
+  starting: { text: "Starting", tone: "calm" },
+  serving: { text: "Serving", tone: "busy" },
+  ended: { text: "Ended", tone: "calm" },
+  succeeded: { text: "Succeeded", tone: "good" },
+} satisfies Record<string, Label>;
+
 export function stateOf({ terminal, origin }: Seat): Label {
   if (origin?.grant === "asking") return GRANTS.asking;
-  if (!terminal) return origin ? LIVE.running : { text: "Starting", tone: "calm" };
+  if (!terminal) return origin ? LIVE.running : OTHER.starting;
   const { state, exitCode, signal, ports } = terminal;
-  if (state === "running" && ports.length > 0) return { text: "Serving", tone: "busy" };
+  if (state === "running" && ports.length > 0) return OTHER.serving;
   if (state !== "exited") return LIVE[state];
-  if (exitCode === null) return { text: "Ended", tone: "calm" };
-  if (exitCode === 0) return { text: "Succeeded", tone: "good" };
+  if (exitCode === null) return OTHER.ended;
+  if (exitCode === 0) return OTHER.succeeded;
   return { text: signal ? `Ended by ${oneLine(signal)}` : `Exit ${exitCode}`, tone: "bad" };
 }
 

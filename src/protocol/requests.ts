@@ -81,7 +81,7 @@ const replying = { condition: Optional(condition), maxTokens };
 
 const side = T.Enum([...SIDES]);
 const ratio = T.Number(TASK_LIMITS.ratio);
-const shape = <Fields extends TProperties>(fields: Fields): TObject<Fields> => T.Object(fields, strict);
+export const shape = <Fields extends TProperties>(fields: Fields): TObject<Fields> => T.Object(fields, strict);
 
 const change = T.Union([
   shape({ focus: text }),

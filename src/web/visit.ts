@@ -99,7 +99,7 @@ function handlersFor(viewer: Viewer, views: Views, place: Place): Handlers {
     arrange: (change) => viewer.arrange(change),
     openPane: (where) => viewer.openPane(where),
     answer: ({ question, allow }) => viewer.answer(question, allow),
-    changeGrant: ({ origin, change }) => viewer.changeGrant(origin, change),
+    changeGrant: ({ origin, action }) => viewer.changeGrant(origin, action),
     watch: ({ view, terminal }) => views.watch(view, terminal),
     next: ({ view }) => views.next(view),
     unwatch: ({ view }) => views.unwatch(view),

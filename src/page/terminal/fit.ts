@@ -17,11 +17,9 @@ export function useFit(screen: Screen | undefined, seat: Seat, terminal: Summary
   const live = usePage((state) => state.link === "live");
   const mayFit = alwaysFits(seat, terminal) || isHeld(terminal);
 
-  const fit = useEffectEvent(({ room, hasKeyboard, xterm }: Screen) => {
+  const fit = useEffectEvent(({ room, size, hasKeyboard }: Screen) => {
     if (!room || !(hasKeyboard || alwaysFits(seat, terminal))) return;
-    // The picture may be none yet, and the desk is not sent again for a new size, so only both together can be trusted.
-    const fitted = [xterm, terminal].every(({ cols, rows }) => cols === room.cols && rows === room.rows);
-    if (!fitted) tell("fit", { terminal: refOf(terminal), ...room });
+    if (size?.cols !== room.cols || size.rows !== room.rows) tell("fit", { terminal: refOf(terminal), ...room });
   });
 
   useEffect(() => {

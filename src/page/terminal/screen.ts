@@ -16,6 +16,8 @@ export class Screen {
   private readonly fitting = new FitAddon();
   private anchor = 0;
   fullScreen = false;
+  /** The program's, once a picture has come. */
+  size: Size | undefined;
 
   /** `box` scrolls if the terminal is larger. */
   constructor(
@@ -52,6 +54,7 @@ export class Screen {
   /** Resolves once it shows. In a hidden tab it does not, and so no further picture is asked for. */
   async draw({ cols, rows, paint, anchor, fullScreen }: Picture): Promise<void> {
     this.xterm.resize(cols, rows);
+    this.size = { cols, rows };
     this.fullScreen = fullScreen;
     await new Promise<void>((resolve) => this.xterm.write(withoutBidi(paint), resolve));
     await new Promise(requestAnimationFrame);

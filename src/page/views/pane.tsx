@@ -10,7 +10,7 @@ import { update, usePage } from "../state.js";
 import { LiveTerminal } from "../terminal/live-terminal.js";
 import { Scrollback } from "../terminal/scrollback.js";
 import { DropZone, dragsPane } from "./moving.js";
-import { IconButton, Status } from "./parts.js";
+import { IconButton, PaneStatus } from "./parts.js";
 import { OutsideAgent } from "./placeholders.js";
 
 export function PaneView({ seat }: { seat: Seat }): ReactNode {
@@ -56,7 +56,7 @@ function Heading({ seat }: { seat: Seat }): ReactNode {
           :{port} <ArrowUpRight />
         </a>
       ))}
-      <Status label={stateOf(seat)} />
+      <PaneStatus seat={seat} />
       <span className="tools">
         {terminal && <IconButton icon={Search} label="Search scrollback" keys={KEYS.search} onClick={search} />}
         <IconButton

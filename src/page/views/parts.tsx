@@ -1,7 +1,9 @@
 // The small things that several views have.
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
-import type { Label } from "../labels.js";
+import { type ReactNode, useEffect, useState } from "react";
+import { typedWithin } from "../focus.js";
+import { type Label, stateOf } from "../labels.js";
+import type { Seat } from "../seats.js";
 
 export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
   return (
@@ -9,6 +11,25 @@ export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
       {text}
     </span>
   );
+}
+
+/** A program that waits for input is running for a moment after each key or redraw, and its label must not flicker. */
+const STEADY_MS = 1000;
+
+export function PaneStatus({ seat }: { seat: Seat }): ReactNode {
+  const label = stateOf(seat);
+  const state = seat.terminal?.state;
+  const [waiting, setWaiting] = useState<Label>();
+  useEffect(() => {
+    if (state !== "running") return setWaiting(state === "ready" || state === "input" ? label : undefined);
+    const timer = setInterval(() => {
+      if (typedWithin(STEADY_MS)) return;
+      setWaiting(undefined);
+      clearInterval(timer);
+    }, STEADY_MS);
+    return () => clearInterval(timer);
+  }, [state, label]);
+  return <Status label={(state === "running" && waiting) || label} />;
 }
 
 interface IconButtonProps {

@@ -11,7 +11,7 @@ import { type Seat, seatsOf } from "../seats.js";
 import { type Dialog, update, usePage } from "../state.js";
 import { Agents } from "./agents.js";
 import { dragsPane, takesPaneAsTab } from "./moving.js";
-import { IconButton, Status } from "./parts.js";
+import { IconButton, PaneStatus } from "./parts.js";
 
 const show = (dialog: Dialog) => () => update({ dialog, drawer: false });
 
@@ -87,7 +87,7 @@ function TabItem({ tab, seats }: { tab: Tab; seats: Seat[] }): ReactNode {
         >
           <span className="name">{nameOf(seat)}</span>
           <span className="aside">
-            <Status label={stateOf(seat)} />
+            <PaneStatus seat={seat} />
             {seat.terminal?.ports.map((port) => ` :${port}`)}
           </span>
         </button>
