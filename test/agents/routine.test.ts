@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
+import { Briefing } from "../../src/tools/text/briefing.js";
 import { purposeOf } from "../../src/tools/text/purpose.js";
 import { withoutRoutine } from "../../src/tools/text/routine.js";
 import { test } from "../support/mcp.js";
@@ -167,10 +168,19 @@ test("a wait goes on folding a build, unless that saves little", async ({ host, 
   );
 });
 
-test("how to answer is said once, and again when it changes", async ({ host, place }) => {
+test("a question gets no advice that the tools give already, but a password does", async ({ host, place }) => {
   const { text } = await host();
   const command = "read -p 'One? '; read -p 'Two? '; read -sp 'Password: '";
-  expect(await text("open", { name: "form", command, cwd: place.dir })).toMatch(/at "One\?"\. Next: send form/);
+  expect(await text("open", { name: "form", command, cwd: place.dir })).toMatch(/^\[input\?? at "One\?"\]$/);
   expect(await text("send", { name: "form", text: "a" })).toMatch(/^\[input\?? at "Two\?"\]$/);
   expect(await text("send", { name: "form", text: "b" })).toMatch(/^\[secret.*Next: ask form\]$/);
+});
+
+test("a menu loses its rail, and a tree or a table keeps its lines", () => {
+  const tidy = (reply, text) => new Briefing().tidy(reply, text.split("\n")).join("\n");
+  const menu = "\n┌  Setup\n│\n◆  Colour?\n│  ● Red\n│  ○ Blue\n└";
+  expect(tidy({ cue: "input" }, menu)).toBe("Setup\n◆  Colour?\n● Red\n○ Blue");
+  expect(tidy({ cue: "exit" }, menu)).toBe(menu.trimStart());
+  for (const drawing of ["├── a\n│   └── b\n└── c", "├─ a\n│  └─ b\n└─ c", "┌───┐\n│ 1 │\n└───┘"])
+    expect(tidy({ cue: "input" }, drawing)).toBe(drawing);
 });

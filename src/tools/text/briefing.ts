@@ -5,10 +5,15 @@ import { withoutRoutine } from "./routine.js";
 /** Whose output a reply holds: that of a command that the call started, or more of what the last reply had. */
 export type Source = { command: string } | "same";
 
-/** Spares a model what it was told before and what is routine. No script reads its text, as one may a command line's. */
+/** Spares a model what is routine or mere decoration. No script reads its text, as one may a command line's. */
 export class Briefing {
   private readonly commands = new Recent<string>();
-  private readonly questions = new Recent<string>();
+
+  /** Loses no word, and so needs no note. */
+  tidy({ cue, prompt }: Reply, lines: string[]): string[] {
+    const text = lines.slice(Math.max(0, lines.findIndex(Boolean)));
+    return cue === "input" && !prompt ? withoutRail(text) : text;
+  }
 
   /** Without a source the output answers something typed, which could be anything, and so it stays whole. */
   trim({ log, cue, exitCode }: Reply, lines: string[], source?: Source): string[] {
@@ -18,11 +23,12 @@ export class Briefing {
     if (cue === "timeout" || cue === "match" || cue === "listening") this.commands.swap(log, command);
     return command ? withoutRoutine(lines, command, exitCode === 0) : lines;
   }
+}
 
-  /** Whether the last reply from this terminal already said how to answer such a question. */
-  hasExplained({ log, cue, evidence, prompt, screen }: Reply): boolean {
-    const takesKeys = !prompt || screen !== undefined;
-    const question = cue === "input" && evidence !== "shell" ? `${evidence} ${takesKeys}` : undefined;
-    return this.questions.swap(log, question) === question && question !== undefined;
-  }
+/** Prompt libraries draw a line down the left of a menu, and close it below. Like colour, it is no part of the text. */
+function withoutRail(lines: string[]): string[] {
+  if (!lines.at(-1)?.startsWith("└")) return lines;
+  return lines
+    .filter((line) => !/^[┌│└]$/.test(line))
+    .map((line) => line.replace(/^[┌│└] {2}(?=[^ \u2500-\u257f][^│]*$)/, ""));
 }

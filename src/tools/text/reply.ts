@@ -20,8 +20,9 @@ export interface ReplyStyle {
 
 export function replyResult(reply: Reply, context: Context, { ran, remark, source }: ReplyStyle = {}): Result {
   const { phrase, seen, briefing } = context;
-  const { screen, facts } = describeReply(reply, phrase, seen, briefing?.hasExplained(reply));
-  const all = beyondScreen(reply);
+  // A model's tools say how to go on. It needs only to be told the name of a command that it ran.
+  const { screen, facts } = describeReply(reply, phrase, seen, briefing !== undefined && !ran);
+  const all = briefing?.tidy(reply, beyondScreen(reply)) ?? beyondScreen(reply);
   const [whole, trimmed] = [all, briefing?.trim(reply, all, source) ?? all].map(fold) as [string, string];
   const rest = `all of it: ${phrase("read", reply.name)} lines=${reply.firstLine}:`;
   const trims = whole.length - trimmed.length > LEAST_SAVING_CHARS;
@@ -89,9 +90,9 @@ function cueText(reply: Reply, phrase: Phrasing, terse: boolean): string {
       if (exitCode === undefined) return "exit: status unknown, because termcue's keeper died or the machine restarted";
       return `exit ${exitCode}${signal ? `: ${signal}` : exitCode === 127 ? ": a command was not found. Check its name and PATH" : ""}`;
     case "match":
-      return `match: ${reply.match === undefined ? "the condition holds" : `"${oneLine(reply.match)}"`}. Next: ${phrase("wait", name)}`;
+      return `match: ${reply.match === undefined ? "the condition holds" : `"${oneLine(reply.match)}"`}${terse ? "" : `. Next: ${phrase("wait", name)}`}`;
     case "listening":
-      return `listening on port ${ports.join(", ")}. It keeps running as ${oneLine(name)}`;
+      return `listening on port ${ports.join(", ")}${terse ? "" : `. It keeps running as ${oneLine(name)}`}`;
     case "user":
       return personText(reply, phrase);
     case "timeout":
@@ -118,13 +119,15 @@ function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
 }
 
 function remarks(
-  { name, met, selected, leftovers, masked, omitted, log, logIncomplete }: Reply,
+  { name, met, selected, leftovers, undelivered, masked, omitted, log, logIncomplete }: Reply,
   phrase: Phrasing,
 ): (string | false | undefined)[] {
   return [
     met === false && "the condition was not met",
     selected && `highlighted: ${selected.map((row) => `"${oneLine(row, 60)}"`).join(", ")}`,
     leftovers && `left running: ${processList(leftovers)}, which ${phrase("kill", name)} ends`,
+    undelivered !== undefined &&
+      `${count(undelivered, "byte")} of input that the program had not taken were dropped when the person took control`,
     masked !== undefined && `${count(masked, "secret")} masked with asterisks`,
     omitted && `the omitted part is in ${oneLine(log, 400)}`,
     logIncomplete && `the log is incomplete: ${logIncomplete}`,

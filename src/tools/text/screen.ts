@@ -17,9 +17,11 @@ export function rowsOf({ screen, cursor, suggestion }: Picture): string[] {
 /** What plain text cannot show. Rows and columns count from 1 here, as people count them. */
 export function screenFacts({ screen, cursor, suggestion, highlighted = [] }: Picture, terse = false): string[] {
   const rows = screen.split("\n");
+  const textOf = (row: number): string => oneLine(rows[row]?.trim().replace(/ {2,}/g, " ") ?? "", 40);
+  // The text spares counting, which the first row and the last do not need.
   const named = highlighted
     .slice(0, 4)
-    .map((row) => `${row + 1} "${oneLine(rows[row]?.trim().replace(/ {2,}/g, " ") ?? "", 40)}"`);
+    .map((row) => (terse && (row === 0 || row === rows.length - 1) ? row + 1 : `${row + 1} "${textOf(row)}"`));
   const [row, column] = cursor ? [cursor.row + 1, cursor.col + 1] : [];
   const facts = [cursor && (terse ? `cursor ${row}:${column}` : `cursor at row ${row}, column ${column}`)];
   if (named.length > 0)
