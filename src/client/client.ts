@@ -133,8 +133,8 @@ export class Client {
           },
           onClose: () => this.drop(channel),
         });
-        const { owner, durable, tied, person } = this.options;
-        channel.notify("hello", { owner, durable, tied, person, marks: ownMarks() } satisfies Hello);
+        const { owner, durable, tied, person, standby } = this.options;
+        channel.notify("hello", { owner, durable, tied, person, standby, marks: ownMarks() } satisfies Hello);
         // Each call's timer keeps the process alive for as long as the call lasts.
         socket.unref();
         if (this.closed) socket.destroy();

@@ -13,6 +13,7 @@ export interface Caller extends Peer {
   tied?: boolean;
   /** It says that it is a front end that a person is at, and not an agent. */
   person?: boolean;
+  standby?: boolean;
   /** As of its last request. */
   within?: Within;
 }

@@ -94,7 +94,7 @@ export class Connection {
     const named = "terminal" in params ? (params.terminal as TerminalRef) : undefined;
     let terminal: Terminal | undefined;
     this.calls.set(call.key, call.signal);
-    this.onCall(1);
+    if (!call.caller.standby) this.onCall(1);
     try {
       terminal = named && this.services.registry.find(named, call.scope);
       this.services.access.check(call.caller, method, terminal);
@@ -108,7 +108,7 @@ export class Connection {
       // An ended terminal's log was opened just for this.
       if (terminal?.progress.closed) terminal.log.close();
       this.calls.delete(call.key);
-      this.onCall(-1);
+      if (!call.caller.standby) this.onCall(-1);
     }
   }
 

@@ -56,6 +56,9 @@ export const register: Operation<"register"> = ({ name, session }, context) => {
   const host = { pid, session };
   const home = standing.homeOf(call.caller);
   const around = within && !within.task ? origins.get(within.origin) : undefined;
+  // A subagent that the host started as its child is one of the host's tools.
+  if (around?.host && call.caller.ancestors?.slice(1).includes(around.host.pid))
+    return { credential: origins.credentialOf(around.id) };
   const previous = around?.host?.pid === pid ? around : undefined;
   // `termcue agent -- pi` and its first session are one origin. A Pi in one of that origin's terminals is another.
   const adopts =
