@@ -2,7 +2,7 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
 import type { HubTheme } from "./host.js";
-import { ageOf, type Label, ownerOf, portsOf, stateLabel } from "./labels.js";
+import { ageOf, type Label, nameOf, ownerOf, portsOf, stateLabel } from "./labels.js";
 import { cut, paragraph, safe } from "./text.js";
 import type { Stage } from "./view.js";
 
@@ -36,20 +36,38 @@ export function bar(theme: HubTheme, left: Piece[], right: Piece[], width: numbe
   return theme.bg("selectedBg", ` ${start}${gap}${end} `);
 }
 
-/** The last hint is the way out and always shows. Of the others, the first ones stay when there is little room. */
+/** A line with pieces set into both ends. The left gives way, but the right goes if it would take over half. */
+export function rule(theme: HubTheme, left: Piece[], right: Piece[], width: number, accented = false): string {
+  const line = (length: number): string =>
+    theme.fg(accented ? "accent" : "borderMuted", "─".repeat(Math.max(0, length)));
+  const spaced = (text: string): string => text && ` ${text} `;
+  const end = 2 * widthOf(right) > width ? "" : spaced(styled(right, width));
+  const start = spaced(styled(left, width - visibleWidth(end) - (end ? 5 : 4)));
+  return line(1) + start + line(width - 2 - visibleWidth(start + end)) + end + line(1);
+}
+
+/** The last row of a view. A notice takes the place of `status`, and a question that waits goes before both. */
 export function footer(
-  { host: { theme }, notice }: Stage,
+  { host: { theme }, notice, desk }: Stage,
   status: Label | undefined,
   hints: Hint[],
   width: number,
+  typing = false,
 ): string {
   const says = notice ? ({ text: safe(notice.text), colour: notice.failed ? "error" : "accent" } as const) : status;
-  const left = says ? [coloured(theme, says)] : [];
+  const left = says && [coloured(theme, says)];
+  if (!desk?.questions.length) return hintBar(theme, left, hints, width);
+  const asks = coloured(theme, { text: `◆ An agent asks${typing ? ": ctrl+] shows it" : ""}  `, colour: "warning" });
+  return hintBar(theme, [asks, ...(left ?? [])], typing ? hints : [["a", "answer"], ...hints], width);
+}
+
+/** The last hint is the way out and always shows. Of the others, the first ones stay when there is little room. */
+export function hintBar(theme: HubTheme, left: Piece[] | undefined, hints: Hint[], width: number): string {
   const pieces = (shown: Hint[]): Piece[] =>
     shown.flatMap(([key, does], index) => [strong(theme, `${index > 0 ? "  " : ""}${key}`), muted(theme, ` ${does}`)]);
   const shown = [...hints];
-  while (shown.length > 1 && widthOf(left) + widthOf(pieces(shown)) + 4 > width) shown.splice(-2, 1);
-  return says
+  while (shown.length > 1 && widthOf(left ?? []) + widthOf(pieces(shown)) + 4 > width) shown.splice(-2, 1);
+  return left
     ? bar(theme, left, pieces(shown), width)
     : bar(theme, pieces(shown.slice(0, -1)), pieces(shown.slice(-1)), width);
 }
@@ -57,10 +75,10 @@ export function footer(
 /** Below this, a title leaves out the owner and the age. */
 const ROOMY = 72;
 
-export function title({ host }: Stage, terminal: Summary, width: number): string {
-  const { theme } = host;
-  const facts = [portsOf(terminal), cut(ownerOf(terminal, host), 20), ageOf(terminal)].filter(Boolean).join(" · ");
-  const left = [strong(theme, safe(terminal.name)), muted(theme, `  ${safe(terminal.command)}`)];
+export function title(stage: Stage, terminal: Summary, width: number): string {
+  const { theme } = stage.host;
+  const facts = [portsOf(terminal), cut(ownerOf(terminal, stage), 20), ageOf(terminal)].filter(Boolean).join(" · ");
+  const left = [strong(theme, nameOf(terminal)), muted(theme, `  ${safe(terminal.command)}`)];
   return bar(
     theme,
     left,

@@ -13,7 +13,7 @@ export interface HubTheme {
 }
 
 export interface HubOptions {
-  /** It stays the host's to close. */
+  /** It stays the host's to close. Make it passive, or the hub starts termcue again whenever that stops. */
   viewer: Viewer;
   theme: HubTheme;
   /** How many rows to fill. It is asked at each render. */
@@ -25,8 +25,12 @@ export interface HubOptions {
   filter?(terminal: Summary): boolean;
   /** What to call a terminal's owner; its tag, without it. */
   ownerLabel?(terminal: Summary): string;
+  /** Which terminals the host may not type into, so that the hub does not offer it. */
+  viewOnly?(terminal: Summary): boolean;
+  /** The host itself runs in a pane, whose viewer may keep ctrl+]. Then ctrl+\ leaves a terminal too. */
+  nested?: boolean;
   /** A terminal to show at once, in place of the list. */
   open?: TerminalRef;
-  /** Whether the person's own shells are listed, and `n` opens one. */
-  personalShells?: boolean;
+  /** Whether it shows the workspaces too: tabs, the person's own shells, questions and grants. No origin may. */
+  workspaces?: boolean;
 }

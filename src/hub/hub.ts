@@ -1,41 +1,42 @@
-import { quote } from "../protocol/errors.js";
+import { setTimeout as delay } from "node:timers/promises";
+import { Client } from "../client/client.js";
+import { quote, TermcueError } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
-import type { Summary } from "../protocol/viewing.js";
+import type { Overview, Summary } from "../protocol/viewing.js";
+import type { Desk } from "../protocol/workspace.js";
 import { keepFollowing } from "./feed.js";
 import type { HubOptions } from "./host.js";
-import { ListView } from "./list-view.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
-import { PipeView } from "./pipe-view.js";
-import { PtyView } from "./pty-view.js";
+import { Navigator } from "./navigator.js";
+import { Places } from "./places.js";
+import { StoppedView } from "./stopped-view.js";
 import { clip, pad, withCursor } from "./text.js";
-import { type Picture, Stage, type View } from "./view.js";
+import type { Picture, Stage } from "./view.js";
 
 export type { HubOptions, HubTheme } from "./host.js";
 
 /** Ages are shown in minutes. */
 const TICK_MS = 20_000;
+/** While termcue is stopped, how often to see whether something has started it. */
+const LOOK_MS = 500;
 
-/** The Process Hub, as a pi-tui component. It starts to follow the terminals at once; `dispose` ends that. */
+/** The Process Hub, as a pi-tui component. It starts termcue if need be, and follows it until `dispose`. */
 export class Hub {
   /** Tells pi-tui 1.x that the page keys are for the hub, and not for Pi's transcript. */
   readonly capturesViewportInput = true;
   private readonly stage: Stage;
-  private readonly list: ListView;
-  private view: View;
+  private readonly navigator: Navigator;
+  private stopped = false;
   private wanted: TerminalRef | undefined;
   private readonly stop = new AbortController();
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
-    this.stage = new Stage(options, (terminal, typed) => this.show(terminal, typed));
-    this.list = new ListView(this.stage);
-    this.view = this.list;
+    this.navigator = new Navigator(options, async () => this.update(await options.viewer.client.call("desk", {})));
+    this.stage = this.navigator.stage;
     this.wanted = options.open;
     this.ticker = setInterval(() => options.requestRender(), TICK_MS).unref();
-    const { signal } = this.stop;
-    void keepFollowing(this.stage, signal, async () => {
-      for await (const { terminals } of options.viewer.overviews(signal)) this.update(terminals);
-    });
+    void this.start().then(() => keepFollowing(this.stage, this.stop.signal, () => this.follow()));
   }
 
   /** Exactly `height()` rows of exactly this width, with the program's cursor drawn in. */
@@ -48,7 +49,7 @@ export class Hub {
   draw(width: number): Picture {
     const height = Math.max(1, this.options.height());
     if (this.stop.signal.aborted) return { rows: [] };
-    const picture = this.view.draw({ cols: width, rows: height });
+    const picture = this.navigator.draw({ cols: width, rows: height });
     // However little room there is, the last row stays: it says how to leave.
     return { ...picture, rows: picture.rows.slice(-height).map((row) => clip(row, width)) };
   }
@@ -56,66 +57,92 @@ export class Hub {
   /** One key, paste or mouse report, in any encoding that pi-tui passes on. */
   handleInput(data: string): void {
     const mouse = parseMouse(data);
-    if (mouse) this.view.mouse(mouse);
-    else this.view.input(data);
+    if (mouse) this.navigator.mouse(mouse);
+    else this.navigator.input(data);
     this.options.requestRender();
   }
 
   handleMouse(event: PiMouseEvent): { handled: true } {
     const mouse = fromPi(event);
-    if (mouse) this.view.mouse(mouse);
+    if (mouse) this.navigator.mouse(mouse);
     return { handled: true };
   }
 
   /** Nothing drawn is kept, but the host's filter may now answer differently. */
   invalidate(): void {
-    const { filter, personalShells } = this.options;
+    const { filter, workspaces } = this.options;
     // Nobody waits to learn how a person's own shell ended.
     const offered = ({ personal, status }: Summary): boolean =>
-      !personal || (personalShells === true && status === "running");
-    this.list.roster.update(this.stage.terminals.filter((each) => offered(each) && (filter?.(each) ?? true)));
+      !personal || (workspaces === true && status === "running");
+    const listed = this.stage.terminals.filter((each) => offered(each) && (filter?.(each) ?? true));
+    this.navigator.listView.roster.update(listed);
   }
 
   /** Shows this terminal, in a hub that is already open. Like closing the hub, it hands nothing back. */
   open(terminal: TerminalRef): void {
     this.wanted = terminal;
-    if (this.list.loaded) this.update(this.stage.terminals);
+    if (this.navigator.listView.loaded) this.openWanted();
   }
 
   /** Await the result before closing the viewer, so that a last hand-back or `x` is not lost. */
   async dispose(): Promise<void> {
     this.stop.abort();
     clearInterval(this.ticker);
-    this.view.hide();
+    this.navigator.close();
     await this.stage.finished;
     this.stage.dispose();
   }
 
-  private update(terminals: Summary[]): void {
-    const { wanted, list } = this;
-    this.stage.terminals = terminals;
-    this.wanted = undefined;
-    list.loaded = true;
-    this.invalidate();
-    if (wanted) {
-      const found = wanted.id
-        ? terminals.find(({ paneId }) => paneId === wanted.id)
-        : list.roster.terminals.find(({ name }) => name === wanted.name);
-      if (found) this.show(found);
-      else this.stage.tell(`${quote(wanted.name)} is no longer there.`, true);
+  private async start(): Promise<void> {
+    const client = new Client({ stateDir: this.options.viewer.client.stateDir, owner: "person", durable: true });
+    await client.ready().catch(this.stage.fail);
+    client.close();
+  }
+
+  private async follow(): Promise<void> {
+    const { viewer, workspaces } = this.options;
+    const { signal } = this.stop;
+    while (!signal.aborted) {
+      try {
+        for await (const news of workspaces ? viewer.desks(signal) : viewer.overviews(signal)) this.update(news);
+      } catch (error) {
+        if (TermcueError.from(error).code !== "engineUnavailable" || (await viewer.client.isRunning())) throw error;
+        this.setStopped(true);
+        await delay(LOOK_MS, undefined, { signal }).catch(() => {});
+      }
     }
+  }
+
+  private setStopped(stopped: boolean): void {
+    const { stage, navigator } = this;
+    if (stopped === this.stopped) return;
+    this.stopped = stopped;
+    stage.notice = stage.desk = undefined;
+    if (stopped) navigator.settle();
+    navigator.listView.roster.selected = undefined;
+    navigator.show(stopped ? new StoppedView(stage, () => void this.start()) : navigator.listView);
+  }
+
+  private update(news: Overview | Desk): void {
+    const { stage, navigator } = this;
+    this.setStopped(false);
+    const before = stage.desk;
+    stage.terminals = news.terminals;
+    stage.desk = "workspaces" in news ? news : undefined;
+    stage.places = new Places(stage.desk);
+    navigator.listView.loaded = true;
+    this.invalidate();
+    navigator.update(before);
+    this.openWanted();
     this.options.requestRender();
   }
 
-  private show(terminal?: Summary, typed: string[] = []): void {
-    if (this.stop.signal.aborted) return;
-    this.view.hide();
-    if (terminal) {
-      this.list.roster.select(terminal);
-      this.stage.notice = undefined;
-    }
-    this.view = terminal ? new (terminal.pipe ? PipeView : PtyView)(this.stage, terminal) : this.list;
-    for (const data of typed) this.handleInput(data);
-    this.options.requestRender();
+  private openWanted(): void {
+    const { wanted, stage, navigator } = this;
+    this.wanted = undefined;
+    if (!wanted) return;
+    const found = stage.terminals.find(({ paneId }) => paneId === wanted.id);
+    if (found) navigator.open(found);
+    else stage.tell(`${quote(wanted.name)} is no longer there.`, true);
   }
 }

@@ -1,8 +1,11 @@
 // How a terminal is put in words. All that comes from here is safe to print.
 import { homedir } from "node:os";
 import type { State, Summary } from "../protocol/viewing.js";
-import type { Colour, HubOptions } from "./host.js";
+import { panesOf } from "../protocol/workspace.js";
+import type { Colour } from "./host.js";
+import type { Place } from "./places.js";
 import { safe } from "./text.js";
+import type { Stage } from "./view.js";
 
 export interface Label {
   text: string;
@@ -25,20 +28,45 @@ export function stateLabel({ state, exitCode, signal }: Summary): Label {
   return { text: `✗ ${signal ? safe(signal) : `exit ${exitCode}`}`, colour: "error" };
 }
 
-export function controlLabel({ state, personal, pipe }: Summary): Label {
+/** An exec session goes by the number that its agent knows it by. */
+export const nameOf = ({ name, session }: Summary): string =>
+  session === undefined ? safe(name) : `session ${session}`;
+
+export const isYours = ({ state }: Summary): boolean => state === "asked" || state === "person";
+
+export function controlLabel(terminal: Summary, { places, host }: Stage): Label {
+  const { state, personal, pipe } = terminal;
   if (state === "exited") return { text: "It has ended", colour: "muted" };
+  if (host.viewOnly?.(terminal)) return { text: "View only: use termcue hub", colour: "muted" };
+  if (places.of(terminal)?.origin) return { text: "An agent runs here", colour: "accent" };
   if (personal) return { text: "Your shell: agents cannot reach it", colour: "accent" };
   if (state === "person") return { text: "You have control", colour: "accent" };
   if (state === "asked") return { text: "The agent waits for you", colour: "warning" };
   return { text: pipe ? "The agent's pipe: no input" : "The agent has control", colour: "muted" };
 }
 
-export const ownerOf = (terminal: Summary, host: HubOptions): string =>
-  terminal.personal ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
+export function ownerOf(terminal: Summary, { host, places }: Stage): string {
+  const { origin, pane } = places.of(terminal) ?? {};
+  if (origin) return `origin ${safe(origin.name)}`;
+  if (pane?.task) return `task of ${safe(pane.task.origin)}`;
+  return terminal.personal ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
+}
+
+/** Its state and owner, as `termcue terminal` gives them. */
+export function taskOf({ pane: { task } }: Place): string {
+  if (!task) return "";
+  return task.owner === "finished" ? task.state : `${task.state} (${task.owner})`;
+}
+
+/** Its tab's number, then its own if the tab is split, and the tab's title. */
+export function tabOf({ pane, tab: { layout, title }, number }: Place): string {
+  const within = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(pane.id) + 1}`;
+  return `${number}${within}${title ? ` ${safe(title)}` : ""}`;
+}
 
 export const portsOf = ({ ports }: Summary): string => ports.map((port) => `:${port}`).join(" ");
 
-export function placeOf({ cwd }: Summary): string {
+export function directoryOf(cwd: string): string {
   const home = homedir();
   return safe(`${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd);
 }

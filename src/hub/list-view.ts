@@ -7,8 +7,8 @@ import { type Mouse, wheelOf } from "./mouse.js";
 import { Preview } from "./preview.js";
 import { Roster } from "./roster.js";
 import { Table } from "./table.js";
-import { toHeight } from "./text.js";
-import type { Picture, Stage, View } from "./view.js";
+import { centred, toHeight } from "./text.js";
+import { CLOSE_KEYS, type Picture, type Stage, type View } from "./view.js";
 
 /** With fewer rows than this for both, the list gets them all. */
 const PREVIEW_NEEDS = 9;
@@ -20,8 +20,6 @@ export class ListView implements View {
   readonly roster = new Roster(() => this.stage.host.requestRender());
   loaded = false;
   private readonly preview: Preview;
-  /** What is typed while a new shell starts is meant for it: an `x` there must end nothing. */
-  private forShell: string[] | undefined;
   private top = 0;
   private page = 1;
   private readonly motions = new Motions();
@@ -37,7 +35,8 @@ export class ListView implements View {
     const body = selected ? this.body(selected, cols, Math.max(1, rows - CHROME)) : this.empty(cols, rows - 2);
     const hints: Hint[] = [];
     if (selected) hints.push(["enter", "open"], ["i", "interrupt"], ["x", "terminate"]);
-    if (this.stage.host.personalShells) hints.push(["n", "new shell"]);
+    if (this.stage.desk && selected) hints.push(["t", "tab"]);
+    if (this.stage.desk) hints.push(["n", "shell"], ["o", "origins"]);
     if (selected) hints.push(["j/k", "move"], ["gg/G", "first/last"], ["ctrl+u/d", "page"]);
     const keys = footer(this.stage, undefined, [...hints, ["q", "close"]], cols);
     return { rows: [this.title(cols), ...toHeight(body, rows - 2), keys] };
@@ -46,15 +45,19 @@ export class ListView implements View {
   input(data: string): void {
     const { roster, stage, page } = this;
     const key = keyName(data);
-    this.forShell?.push(data);
-    if (!key || this.forShell) return;
+    if (!key) return;
     const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
     if (rows) roster.move(rows);
-    else if (["q", "escape", "alt+s", "ctrl+c"].includes(key)) stage.host.onClose();
-    else if (key === "n" && stage.host.personalShells) void this.openShell();
-    else if (roster.selected && key === "enter") stage.show(roster.selected);
-    else if (roster.selected && key === "i") stage.signal(roster.selected, "interrupt");
-    else if (roster.selected && key === "x") stage.signal(roster.selected, "terminate");
+    else if (CLOSE_KEYS.includes(key)) stage.host.onClose();
+    else if (key === "n" && stage.desk) stage.go.shell({});
+    else if (key === "o" && stage.desk) stage.go.origins();
+    else if (roster.selected) this.command(key, roster.selected);
+  }
+
+  /** Does nothing if it is not listed. */
+  select({ paneId }: Summary): void {
+    const listed = this.roster.terminals.find((each) => each.paneId === paneId);
+    if (listed) this.roster.select(listed);
   }
 
   mouse(mouse: Mouse): void {
@@ -67,14 +70,13 @@ export class ListView implements View {
     this.preview.stop();
   }
 
-  private async openShell(): Promise<void> {
+  private command(key: string, terminal: Summary): void {
     const { stage } = this;
-    const typed: string[] = [];
-    this.forShell = typed;
-    const info = await stage.host.viewer.openShell().catch(stage.fail);
-    this.forShell = undefined;
-    const rest = { state: "running", personal: true, pipe: false, exec: false, unreported: false } as const;
-    if (info) stage.show({ ...info, ...rest, ports: [] }, typed);
+    const place = stage.places.of(terminal);
+    if (key === "enter") stage.go.open(terminal);
+    else if (key === "t" && place) stage.go.tab(place.pane.id);
+    else if (key === "i") stage.signal(terminal, "interrupt");
+    else if (key === "x") stage.signal(terminal, "terminate");
   }
 
   private title(width: number): string {
@@ -92,20 +94,14 @@ export class ListView implements View {
   }
 
   private empty(width: number, height: number): string[] {
-    if (!this.loaded) return [];
     const { theme } = this.stage.host;
-    const centred = (text: string): string => " ".repeat(Math.max(0, (width - text.length) >> 1)) + text;
-    const said = [
-      theme.bold(centred("No terminals yet")),
-      theme.fg("muted", centred("What agents run shows up here.")),
-    ];
-    return [...toHeight([], (height >> 1) - 1), ...said];
+    return this.loaded ? centred(theme, "No terminals yet", "What agents run shows up here.", width, height) : [];
   }
 
   private body(selected: Summary, width: number, height: number): string[] {
     const { host } = this.stage;
     const { terminals, index } = this.roster;
-    const table = new Table(host, terminals, width);
+    const table = new Table(this.stage, terminals, width);
     const messages = terminals.map((each) => messageRows(host.theme, each, 4, width, 2));
     const rowsOf = (from: number, to: number): number => to - from + messages.slice(from, to).flat().length;
     const room = height < PREVIEW_NEEDS ? height : Math.min(rowsOf(0, terminals.length), Math.floor(height / 2));

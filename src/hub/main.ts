@@ -13,7 +13,9 @@ const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
 // Not pi-tui's own TUI class: on a resize it erases the person's scrollback, and it sets none of a program's modes.
 export async function runHub({ stateDir, scope }: Client): Promise<void> {
-  const viewer = new Viewer({ stateDir, ...scope });
+  const viewer = new Viewer({ stateDir, ...scope, passive: true });
+  // An origin or a task is refused here, while the error can still be printed as any other.
+  await viewer.client.call("desk", {});
   const restore = borrowTerminal(LEAVE);
   const { stdin, stdout } = process;
   const [theme, painter, keys] = [new TerminalTheme(), new Painter(), new StdinBuffer()];
@@ -39,7 +41,7 @@ export async function runHub({ stateDir, scope }: Client): Promise<void> {
     due = true;
   };
   const hub = new Hub({
-    ...{ viewer, theme, height, requestRender, onClose: close, personalShells: true },
+    ...{ viewer, theme, height, requestRender, onClose: close, workspaces: true },
     // A preview of the hub's own terminal would redraw for ever.
     filter: ({ paneId }) => paneId !== process.env.TERMCUE_TERMINAL,
     ownerLabel: ({ owner }) => owner.replace(/^(mcp-\d+)-\w+$/, "$1"),

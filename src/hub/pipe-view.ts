@@ -7,7 +7,7 @@ import { controlLabel } from "./labels.js";
 import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
 import { logRows, paragraph, toHeight } from "./text.js";
-import type { Picture, Stage, View } from "./view.js";
+import { BACK_KEYS, type Picture, type Stage, type View } from "./view.js";
 
 /** How far back one can scroll. Twice this is asked for, which tells whether there is more. */
 const KEPT_CHARS = 64 * 1024;
@@ -50,7 +50,7 @@ export class PipeView implements View {
     const below = paused && paused.rows.length - paused.top - size.rows;
     const status = below
       ? ({ text: `Paused, ${below} more below`, colour: "warning" } as const)
-      : controlLabel(terminal);
+      : controlLabel(terminal, stage);
     const body = toHeight(
       shown.map((row) => ` ${row}`),
       rows - 2,
@@ -63,7 +63,7 @@ export class PipeView implements View {
     if (!key) return;
     const rows = this.motions.rowsFor(key, this.size.rows, this.size.rows);
     if (rows) this.scroll(rows);
-    else if (["ctrl+]", "escape", "q", "h", "left"].includes(key)) this.stage.show();
+    else if ([...BACK_KEYS, "h", "left"].includes(key)) this.stage.go.list();
     else if (key === "i") this.stage.signal(this.terminal, "interrupt");
     else if (key === "x") this.stage.signal(this.terminal, "terminate");
   }

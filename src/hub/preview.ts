@@ -1,9 +1,9 @@
-import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import { MAX_VIEW } from "../viewer/viewer.js";
+import { coloured, muted, rule, strong } from "./bars.js";
 import { Feed } from "./feed.js";
-import { controlLabel, placeOf } from "./labels.js";
-import { clip, cut, logRows, safe } from "./text.js";
+import { controlLabel, directoryOf, tabOf } from "./labels.js";
+import { clip, logRows, safe } from "./text.js";
 import type { Stage } from "./view.js";
 
 /** A preview is for a glance, and must not cost what the program's own redraws do. */
@@ -33,14 +33,10 @@ export class Preview {
 
   private rule(terminal: Summary, width: number): string {
     const { theme } = this.stage.host;
-    const control = controlLabel(terminal);
-    // Less the lines at both ends and in the middle, and the blanks around them.
-    const room = width - control.text.length - 7;
-    const name = cut(safe(terminal.name), room);
-    const place = room - visibleWidth(name) > 8 ? cut(`  ${placeOf(terminal)}`, room - visibleWidth(name)) : "";
-    const line = (length: number): string => theme.fg("borderMuted", "─".repeat(Math.max(1, length)));
-    const left = `${line(1)} ${theme.bold(name)}${theme.fg("muted", place)}`;
-    return `${left} ${line(room + 1 - visibleWidth(name + place))} ${theme.fg(control.colour, control.text)} ${line(1)}`;
+    const place = this.stage.places.of(terminal);
+    const where = place ? `${safe(place.workspace.name)}, tab ${tabOf(place)}  ` : "";
+    const left = [strong(theme, safe(terminal.name)), muted(theme, `  ${where}${directoryOf(terminal.cwd)}`)];
+    return rule(theme, left, [coloured(theme, controlLabel(terminal, this.stage))], width);
   }
 }
 

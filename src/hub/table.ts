@@ -2,9 +2,10 @@
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
-import type { HubOptions } from "./host.js";
-import { ageOf, ownerOf, portsOf, stateLabel } from "./labels.js";
+import { ageOf, nameOf, ownerOf, portsOf, stateLabel, tabOf, taskOf } from "./labels.js";
+import type { Place } from "./places.js";
 import { cut, pad, safe } from "./text.js";
+import type { Stage } from "./view.js";
 
 interface Column {
   head: string;
@@ -17,7 +18,7 @@ const [MARGIN, GAP] = [2, 2];
 /** That of the longest state, so that the columns stand still when one changes. */
 const STATE_WIDTH = 13;
 /** Columns give way, in this order, to leave the command this much. */
-const GIVE_WAY = ["SPACE", "OWNER", "AGE", "PORTS"];
+const GIVE_WAY = ["SPACE", "WORKSPACE", "TAB", "OWNER", "TASK", "AGE", "PORTS"];
 const MIN_COMMAND = 14;
 /** On a wide screen the command gets no more than this, or what it needs, so that the eye can follow a row. */
 const ROOMY_COMMAND = 60;
@@ -28,11 +29,11 @@ export class Table {
   private readonly rest: string;
 
   constructor(
-    private readonly host: HubOptions,
+    private readonly stage: Stage,
     terminals: Summary[],
     width: number,
   ) {
-    const { theme } = host;
+    const { theme } = stage.host;
     const plain = (text: string): string => text;
     const muted = (text: string): string => theme.fg("muted", text);
     const column = (head: string, most: number, text: Column["text"], style: Column["style"]): Column => {
@@ -40,9 +41,16 @@ export class Table {
       return { head, text, style, width: widest && Math.max(head.length, Math.min(widest, most)) };
     };
     const share = Math.max(8, Math.floor(width / 8));
-    const spaces = new Set(terminals.flatMap((each) => (each.personal ? [] : [each.space])));
-    const spaceOf = (each: Summary): string =>
-      spaces.size > 1 && !each.personal ? safe(basename(each.space) || "/") : "";
+    const placed =
+      (text: (place: Place) => string) =>
+      (terminal: Summary): string => {
+        const place = stage.places.of(terminal);
+        return place ? text(place) : "";
+      };
+    const workspaceOf = placed(({ workspace }) => safe(workspace.name));
+    // A host without workspaces names the spaces, once there are two.
+    const spaced = !stage.desk && new Set(terminals.map(({ space }) => space)).size > 1;
+    const spaceOf = ({ space }: Summary): string => (spaced ? safe(basename(space) || "/") : "");
     const commandOf = (each: Summary): string => safe(each.command);
     const command = column("COMMAND", width, commandOf, plain);
     const wanted = Math.max(command.width, ROOMY_COMMAND);
@@ -54,15 +62,13 @@ export class Table {
         text: (each) => stateLabel(each).text,
         style: (text, each) => theme.fg(stateLabel(each).colour, text),
       },
-      column(
-        "NAME",
-        share + 4,
-        (each) => safe(each.name),
-        (text) => theme.bold(text),
-      ),
+      column("NAME", share + 4, nameOf, (text) => theme.bold(text)),
       command,
       column("PORTS", share + 2, portsOf, (text) => theme.fg("accent", text)),
-      column("OWNER", share, (each) => ownerOf(each, host), muted),
+      column("OWNER", share + 4, (each) => ownerOf(each, stage), muted),
+      column("TASK", 2 * share, placed(taskOf), plain),
+      column("WORKSPACE", share, workspaceOf, muted),
+      column("TAB", share, placed(tabOf), muted),
       column("SPACE", share, spaceOf, muted),
       { head: "AGE", width: 3, text: (each: Summary) => ageOf(each).padStart(3), style: muted },
     ];
@@ -76,11 +82,11 @@ export class Table {
 
   head(): string {
     const heads = this.columns.map(({ head, width }) => padded(head, width));
-    return this.host.theme.fg("muted", " ".repeat(MARGIN) + heads.join(" ".repeat(GAP)));
+    return this.stage.host.theme.fg("muted", " ".repeat(MARGIN) + heads.join(" ".repeat(GAP)));
   }
 
   row(terminal: Summary, selected: boolean): string {
-    const { theme } = this.host;
+    const { theme } = this.stage.host;
     const cells = this.columns.map(({ text, width, style }) => style(padded(text(terminal), width), terminal));
     const row = ` ${cells.join(" ".repeat(GAP))}${this.rest}`;
     return selected ? theme.bg("selectedBg", theme.fg("accent", "▌") + row) : ` ${row}`;

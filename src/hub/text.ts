@@ -1,6 +1,7 @@
 // Makes rows of an exact width. Pi stops with an error at a row that is too wide.
 import { CURSOR_MARKER, truncateToWidth, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { oneLine } from "../protocol/one-line.js";
+import type { HubTheme } from "./host.js";
 
 const graphemes = new Intl.Segmenter();
 const TAB = 8;
@@ -24,6 +25,17 @@ export const pad = (text: string, width: number): string => text + " ".repeat(Ma
 
 export const toHeight = (rows: string[], height: number): string[] =>
   Array.from({ length: Math.max(0, height) }, (_, row) => rows[row] ?? "");
+
+/** A heading and a remark in the middle of a view that has nothing else to show. */
+export function centred(theme: HubTheme, heading: string, remark: string, width: number, height: number): string[] {
+  const middle = (text: string): string[] =>
+    paragraph(text, width, height).map((row) => " ".repeat(Math.max(0, (width - row.length) >> 1)) + row);
+  return [
+    ...toHeight([], (height >> 1) - 1),
+    ...middle(heading).map((row) => theme.bold(row)),
+    ...middle(remark).map((row) => theme.fg("muted", row)),
+  ];
+}
 
 /** An untrusted sentence in at most so many rows. */
 export function paragraph(text: string, width: number, maxRows: number): string[] {

@@ -4,6 +4,7 @@ import type { TerminalRef } from "../protocol/requests.js";
 import { Viewer } from "../viewer/viewer.js";
 import type { Panel } from "./companions.js";
 import type { Processes } from "./processes.js";
+import { inOrigin } from "./registration.js";
 import type { Settings } from "./settings.js";
 
 const TAB = "termcue.processes";
@@ -14,7 +15,7 @@ type Place = Pick<HubOptions, "theme" | "height" | "requestRender">;
 
 /** Shows the Process Hub in Pi: in a side panel's tab, or over the whole screen. */
 export class HubHost {
-  panel: Panel | undefined;
+  private panel: Panel | undefined;
   private hub: Hub | undefined;
   /** Takes the hub off the screen. It is set for as long as the hub is open. */
   private remove: (() => void) | undefined;
@@ -27,7 +28,7 @@ export class HubHost {
     private readonly processes: Processes,
     private readonly settings: Settings,
   ) {
-    this.viewer = new Viewer({ cwd: context.cwd });
+    this.viewer = new Viewer({ cwd: context.cwd, passive: true });
   }
 
   open(terminal?: TerminalRef): void {
@@ -70,9 +71,10 @@ export class HubHost {
     const { processes, viewer } = this;
     this.release();
     this.hub = new Hub({
-      ...{ ...place, viewer, open },
+      ...{ ...place, viewer, open, nested: inOrigin() },
       filter: (terminal) => processes.concerns(terminal),
       ownerLabel: (terminal) => processes.ownerLabel(terminal),
+      viewOnly: (terminal) => processes.isViewOnly(terminal),
       onClose: () => this.close(),
     });
     return this.hub;

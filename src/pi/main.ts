@@ -5,6 +5,7 @@ import type { KeyId } from "@earendil-works/pi-tui";
 import { agentFolder, keysBoundTo } from "./agent-folder.js";
 import { OPEN_ACTION, offerSettings } from "./companions.js";
 import { NOTICE } from "./notices.js";
+import { register, unregister } from "./registration.js";
 import { noticeRow } from "./rows/renderers.js";
 import { Session } from "./session.js";
 import { Settings } from "./settings.js";
@@ -50,7 +51,9 @@ export default function termcue(pi: ExtensionAPI): void {
     pi.registerShortcut(key as KeyId, { description: "Open the Process Hub", handler: openHub });
   }
 
-  pi.on("session_start", (_event, context) => {
+  pi.on("session_start", async (_event, context) => {
+    // First, so that the session never sees more than an origin may.
+    await register(context);
     sessions.for(context);
     undo.push(
       settings.watch((fault) => context.ui.notify(fault, "error")),
@@ -59,10 +62,14 @@ export default function termcue(pi: ExtensionAPI): void {
   });
   pi.on("turn_end", (event) => sessions.current?.notices.atTurnEnd(event));
   pi.on("agent_settled", ({ aborted }) => sessions.current?.notices.settled(aborted));
-  pi.on("session_shutdown", async () => {
+  pi.on("session_shutdown", async (event, context) => {
     for (const each of undo) each();
     undo = [];
-    await sessions.current?.close();
-    sessions.current = undefined;
+    try {
+      await sessions.current?.close();
+    } finally {
+      sessions.current = undefined;
+      await unregister(event, context);
+    }
   });
 }

@@ -2,13 +2,14 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Summary } from "../protocol/viewing.js";
 import { Viewer } from "../viewer/viewer.js";
 import { descendantsOf } from "./companions.js";
+import { inOrigin } from "./registration.js";
 
 /** While termcue is not running, how often to see whether something else has started it. */
 const LOOK_MS = 1000;
 
 const sessionOf = ({ owner }: Summary): string => /^pi:(.*):\d+$/.exec(owner)?.[1] ?? "";
 
-/** The terminals that concern one Pi session. It never starts termcue. */
+/** The terminals that concern one Pi session. It never starts termcue, nor keeps it running. */
 export class Processes {
   /** With the process id, since two Pis can have one session open. */
   readonly owner: string;
@@ -28,7 +29,7 @@ export class Processes {
     private readonly onChange: () => void,
   ) {
     this.owner = `pi:${sessionId}:${process.pid}`;
-    this.viewer = new Viewer({ cwd, passive: true });
+    this.viewer = new Viewer({ cwd, passive: true, standby: true });
   }
 
   get listed(): Summary[] {
@@ -39,10 +40,20 @@ export class Processes {
     return this.all.filter(({ owner }) => owner === this.owner);
   }
 
+  /** They are still news if termcue goes idle and ends before the agent has been told. */
+  private get ended(): Summary[] {
+    return this.all.filter(({ state }) => state === "exited");
+  }
+
   concerns(terminal: Summary): boolean {
     const { owner, state, paneId } = terminal;
     if (owner === this.owner || state === "asked" || this.handed.has(paneId)) return true;
     return descendantsOf(this.sessionId).has(sessionOf(terminal));
+  }
+
+  /** In an origin, termcue takes keys from this process only for exec sessions. */
+  isViewOnly({ exec }: Summary): boolean {
+    return inOrigin() && !exec;
   }
 
   ownerLabel(terminal: Summary): string {
@@ -60,7 +71,7 @@ export class Processes {
   /** For a decision that must not rest on a list that is a moment old. */
   async refresh(): Promise<void> {
     const overview = await this.viewer.client.call("overview", { unseen: this.unseen }).catch(() => undefined);
-    this.all = overview?.terminals ?? [];
+    this.all = overview?.terminals ?? this.ended;
   }
 
   close(): void {
@@ -77,7 +88,7 @@ export class Processes {
         for await (const { terminals } of this.viewer.overviews(signal, this.unseen)) this.update(terminals);
       } catch {
         // termcue is not running. Any worse fault shows in the result of the next command.
-        if (this.all.length > 0) this.update([]);
+        if (this.all.length > this.ended.length) this.update(this.ended);
       }
       await delay(LOOK_MS, undefined, { signal: this.nap.signal, ref: false }).catch(() => {});
     }

@@ -10,6 +10,8 @@ const FRAME_MS = 150;
 /** One exec_command, from its call to the end of its command, as its row shows it. */
 export class Run {
   details: ExecDetails = { state: "running", output: "", startedAt: Date.now() };
+  /** The first line of its row, as that was last drawn. */
+  heading: string | undefined;
   /** Its terminal's name, once that is being followed. */
   private name: string | undefined;
   private readonly stop = new AbortController();
@@ -40,9 +42,15 @@ export class Run {
     if (viewer && session !== undefined) void this.follow(viewer, name);
   }
 
+  runsIn({ name }: Summary): boolean {
+    return name === this.name;
+  }
+
   /** A program can open a port or start to wait with no change to its picture. */
-  seen({ name, state, ports }: Summary): void {
-    if (name === this.name && state !== "exited" && !isOver(this.details)) this.set({ ...this.details, state, ports });
+  seen(terminal: Summary): void {
+    const { state, ports } = terminal;
+    if (this.runsIn(terminal) && state !== "exited" && !isOver(this.details))
+      this.set({ ...this.details, state, ports });
   }
 
   /** Its command was ended from outside. */

@@ -42,14 +42,18 @@ export class Session {
       const stored = entry.type === "custom" && entry.customType === ENDED ? (entry.data as Ended) : undefined;
       if (stored) this.ended.set(stored.callId, stored.details);
     }
-    const atWork = (): boolean => [...this.runs.values()].some(({ details }) => details.state === "running");
-    this.display = new Display(context, this.processes, settings, atWork);
+    this.display = new Display(context, this.processes, settings, () => [...this.runs.values()]);
     this.processes.follow();
   }
 
   /** What has become of a call's command, if that is more than its result says. */
   detailsOf(callId: string): ExecDetails | undefined {
     return this.runs.get(callId)?.details ?? this.ended.get(callId);
+  }
+
+  drew(callId: string, heading: string): void {
+    const run = this.runs.get(callId);
+    if (run) run.heading = heading;
   }
 
   /** Call `release` with the same id once the call has returned. */

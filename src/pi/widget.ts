@@ -1,23 +1,15 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { ageOf, portsOf, stateLabel } from "../hub/labels.js";
+import { ageOf, nameOf, portsOf, stateLabel } from "../hub/labels.js";
 import type { PiMouseEvent } from "../hub/mouse.js";
 import { safe } from "../hub/text.js";
-import { STATES, type Summary } from "../protocol/viewing.js";
+import type { Summary } from "../protocol/viewing.js";
 import { type Indicator, indicator } from "./indicator.js";
 import { spread } from "./rows/layout.js";
 
 /** More than this would push the transcript off a small screen. */
 const MAX_ROWS = 4;
 
-export const needsPerson = ({ state }: Summary): boolean => state === "asked" || state === "secret";
-
-/** Those that run with no call to show for them, and those that need the person, who come first. */
-export const inBackground = (terminals: Summary[]): Summary[] =>
-  terminals
-    .filter(
-      ({ state, session }) => state !== "exited" && (session !== undefined || state === "asked" || state === "person"),
-    )
-    .sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
+const needsPerson = ({ state }: Summary): boolean => state === "asked" || state === "secret";
 
 export function statusText(terminals: Summary[], theme: Theme): string | undefined {
   if (terminals.length === 0) return undefined;
@@ -33,7 +25,7 @@ interface Source {
   open(terminal?: Summary): void;
 }
 
-/** The running commands, one a row, above Pi's editor. */
+/** The running commands whose rows are out of sight, above Pi's editor. */
 export class Widget {
   private shown: Summary[] = [];
 
@@ -60,12 +52,12 @@ export class Widget {
 
   private row(terminal: Summary, width: number): string {
     const { theme } = this;
-    const { state, session, name, command, message } = terminal;
+    const { state, command, message } = terminal;
     const { text, colour } = stateLabel(terminal);
     const working = state === "running";
     const mark = working ? theme.fg("accent", indicator(this.source.style())) : theme.fg(colour, text.charAt(0));
     const asks = message ? theme.fg("warning", `${safe(message)}  `) : "";
-    const facts = [portsOf(terminal), session === undefined ? safe(name) : `session ${session}`, ageOf(terminal)];
+    const facts = [portsOf(terminal), nameOf(terminal), ageOf(terminal)];
     const right =
       (working ? "" : theme.fg(colour, `${text.slice(2)}  `)) + theme.fg("dim", facts.filter(Boolean).join(" · "));
     return spread(` ${mark} ${asks}${theme.fg("muted", safe(command))}`, `${right} `, width);

@@ -118,11 +118,6 @@ export class Viewer {
     await this.client.call("signal", { terminal, terminate: true });
   }
 
-  /** Opens the person's usual shell, which is not masked and which agents cannot reach. */
-  openShell(cwd?: string): Promise<TerminalInfo> {
-    return this.client.call("open", { launch: launchOf({ personal: true, cwd }) });
-  }
-
   close(): void {
     this.client.close();
   }

@@ -25,8 +25,16 @@ export async function hubIn(place, { script, ...options } = {}) {
       await hub.shows(/(ctrl\+\] (hand )?|esc )back/);
       await hub.shows(pattern);
     },
+    /** Waits until a sheet takes keys, and picks the answer with this label. */
+    async choose(label) {
+      await hub.shows("enter confirm");
+      const labels = (await hub.rows()).at(-3).replace(/[[\]]/g, " ").trim().split(/ {2,}/);
+      await hub.press(...Array(labels.indexOf(label)).fill("Right"));
+      await hub.shows(`[ ${label} ]`);
+      await hub.press("Enter");
+    },
   };
-  await hub.shows(/▌|No terminals yet/);
+  await hub.shows(/▌|No terminals yet|An agent asks/);
   return hub;
 }
 

@@ -9,7 +9,7 @@ import { eventually, test } from "../support/fixture.js";
 import { echoing } from "./driver.js";
 
 function embed({ stateDir, dir }, options = {}) {
-  const viewer = new Viewer({ stateDir, cwd: dir });
+  const viewer = new Viewer({ stateDir, cwd: dir, passive: true });
   const onClose = vi.fn();
   const hub = new Hub({
     viewer,
@@ -26,7 +26,6 @@ function embed({ stateDir, dir }, options = {}) {
       .join("\n")
       .replace(/\x1b\[[\d;]*m/g, "");
   const shows = (pattern) => eventually(() => expect(text()).toMatch(pattern));
-  // Before the keeper is stopped, which a hub that is still following would start again.
   const close = () => hub.dispose().then(() => viewer.close());
   return { hub, viewer, onClose, text, shows, close };
 }
@@ -80,7 +79,7 @@ test("a host chooses what is listed and how owners are called", async ({ termina
   await terminals.open("listed", "sleep 600");
   const options = { filter: ({ name }) => name !== "hidden", ownerLabel: () => "main" };
   const { hub, viewer, shows, text, onClose, close } = embed(place, options);
-  await viewer.openShell();
+  await viewer.openPane({});
   await terminals.open("later", "sleep 600");
   await shows(/2 live.*later.*listed.* main /s);
   expect(text()).not.toMatch(/hidden|shell/);

@@ -20,7 +20,7 @@ test("rows say what runs in every space, with those that need the person first",
 
   const hub = await hubIn(place, { cols: 140 });
   const rows = [
-    "◆ asks you +deploy +read -p 'Go\\? ' +codex +blog +<?\\d+m",
+    "◆ asks you +deploy +read -p 'Go\\? ' +codex +blog +1 +<?\\d+m",
     "» Is it safe to deploy\\?",
     "◆ password +login +read -sp .* work .*",
     "◇ wants input +quiz .*",

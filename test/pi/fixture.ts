@@ -4,8 +4,8 @@ import { expect } from "vitest";
 import { test as base, eventually, execute, ROOT } from "../support/fixture.js";
 import { scriptedModel } from "./model.js";
 
-const NODE = join(ROOT, "test/pi/node/node_modules/.bin/node");
-const PI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+export const NODE = join(ROOT, "test/pi/node/node_modules/.bin/node");
+export const PI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
 /** Real Pi, offline, with this package installed from its folder and a scripted model. */
 export const test = base.extend({
@@ -27,18 +27,18 @@ export const test = base.extend({
       execute(NODE, [PI, ...args], { cwd: place.dir, env: { ...process.env, ...env, ...more } });
 
     await use({
-      ...{ model, folder, put, configure, run },
+      ...{ model, folder, env, put, configure, run },
       /** Runs the steps in print mode, and gives the tools' results as the model got them. */
       async print(...steps) {
         model.script.push(...steps);
         expect(await run(["-p", "go"])).toMatchObject({ status: 0, stderr: "" });
         return model.results();
       },
-      /** The interactive interface, in a terminal of another termcue than the one that Pi uses. */
-      async open({ cols = 80, rows = 24, args = [] } = {}) {
-        const stateDir = join(place.root, "driver");
+      /** The interactive interface, in a terminal of another termcue than the one that Pi uses, unless `inPane`. */
+      async open({ cols = 80, rows = 24, args = [], inPane = false, under = [] } = {}) {
+        const stateDir = inPane ? place.stateDir : join(place.root, "driver");
         const driver = await place.connect({ stateDir });
-        const terminal = await driver.open("pi", [NODE, PI, ...args], { cols, rows, env });
+        const terminal = await driver.open("pi", [...under, NODE, PI, ...args], { cols, rows, env });
         const text = () => terminal.screen();
         const shows = (wanted) => eventually(async () => expect(await text()).toMatch(wanted));
         const lacks = (unwanted) => eventually(async () => expect(await text()).not.toMatch(unwanted));

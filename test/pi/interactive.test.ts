@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { eventually, isAlive } from "../support/fixture.js";
 import { test } from "./fixture.js";
 import { exec, write } from "./model.js";
@@ -9,6 +9,7 @@ const soon = { yield_time_ms: 250 };
 const sleeper = (name, more = soon) => exec(`echo $$ > ${name}; exec sleep 600`, more);
 const pidIn = (place, name) => eventually(() => Number(/^\d+\n/.exec(readFileSync(join(place.dir, name), "utf8"))[0]));
 const ends = (pid) => eventually(() => expect(isAlive(pid)).toBe(false));
+const FILLER = `${"Filler.\n\n".repeat(30)}Filled.`;
 const release = (place) => place.cli(["run", "--pipe", "echo > go"]);
 
 test("rows show commands, their newest output, terminals and failures", async ({ pi, place }) => {
@@ -52,20 +53,31 @@ test("a waiting call shows its output, and a resumed session shows how it ended"
   await shows(ended);
 });
 
-test("a row stays live, the widget opens the hub, and the end wakes the agent once", async ({ pi, place }) => {
+test("a row stays live, the widget stands in for it and opens the hub, and the end wakes the agent once", async ({
+  pi,
+  place,
+}) => {
   const { say, shows, lacks, click, press, text } = await pi.open();
-  await say("go", exec("mkfifo go; cat go; echo LATE$?; sleep 600", soon), "Started.", "Noted.");
-  await shows(/Started[\s\S]*sleep 600 +session 1[\s\S]*1 process · \/ps/);
+  await say("go", exec("mkfifo go; cat go; echo LATE$?; sleep 600", soon), "Started.");
+  await shows(/sleep 600 +session 1[\s\S]*Started/);
   await eventually(() => expect(existsSync(join(place.dir, "go"))).toBe(true));
   await release(place);
   await shows(/│ LATE0/);
+  expect(await text()).not.toContain("1 process");
+  await say("more", FILLER, "Noted.");
+  const widget = /Filled[\s\S]*sleep 600 +session 1[\s\S]*1 process · \/ps/;
+  await shows(widget);
+  await press("pageup", "pageup", "pageup", "pageup", "pageup", "pageup");
+  await shows(/^(?![\s\S]*1 process)[\s\S]*│ LATE0/);
+  await press("pagedown", "pagedown", "pagedown", "pagedown", "pagedown", "pagedown");
+  await shows(widget);
   await click(
     "--row",
     String((await text()).split("\n").findLastIndex((row) => row.includes("mkfifo")) + 1),
     "--col",
     "9",
   );
-  await shows(/pipe: no input/);
+  await shows(/^ session 1 [\s\S]*pipe: no input/);
   await press("x");
   await shows(/SIG/);
   await press("q", "q");
@@ -77,8 +89,8 @@ test("a row stays live, the widget opens the hub, and the end wakes the agent on
 test("the person types a password in the hub, and it is in no file and no request", async ({ pi, place }) => {
   pi.put("keybindings.json", { "processes.open": ["alt+s"] });
   const { say, shows, press, lacks } = await pi.open();
-  await say("go", exec("read -sp 'Password: ' x; read -p 'Sure? ' y; exit ${#x}", { tty: true }), "Please type it.");
-  await shows(/Please type it[\s\S]*1 waiting for you/);
+  await say("go", exec("read -sp 'Password: ' x; read -p 'Sure? ' y; exit ${#x}", { tty: true }), FILLER);
+  await shows(/Filled[\s\S]*1 waiting for you/);
   expect(pi.model.results()[0]).toContain("/ps");
   await press("alt+s");
   await shows(/this agent/);
@@ -130,14 +142,13 @@ test("Escape ends only the awaited command, and later news does not restart the 
 });
 
 test("/reload and quitting end every command", async ({ pi, place }) => {
-  const { say, shows, lacks, terminal } = await pi.open({ args: ["--tui-mode", "regular"] });
+  const { say, shows, terminal } = await pi.open({ args: ["--tui-mode", "regular"] });
   await say("go", sleeper("first"), "One.");
   const first = await pidIn(place, "first");
-  await shows(/One\.[\s\S]*1 process/);
+  await shows(/session 1[\s\S]*One\./);
   await say("/reload");
   await ends(first);
   await shows(/■ \$ echo \$\$ > first.* stopped[\s\S]*Reloaded/);
-  await lacks(/1 process/);
   await say("again", sleeper("second"), "Two.");
   const second = await pidIn(place, "second");
   await shows(/Two\./);
@@ -155,8 +166,8 @@ test("a row that has left the screen does not make Pi write its transcript again
   await shows(/Started/);
   await release(place);
   await shows(/│ LATE0/);
-  await say("more", `${"Filler.\n\n".repeat(30)}Filled.`);
-  await shows(/Filled/);
+  await say("more", FILLER);
+  await shows(/Filled[\s\S]*1 process/);
   const clears = async () => readFileSync((await terminal.info()).logs.raw, "latin1").split("\x1b[2J").length;
   const before = await clears();
   await release(place);
@@ -175,7 +186,9 @@ test("settings apply at once, from the command and from the file", async ({ pi }
   await shows(/Started/);
   expect(JSON.stringify(pi.model.requests[0].tools)).toContain("30000. Default 1000.");
   pi.put("termcue.json", { activityIndicator: "static", processWidgetIndicator: "off" });
-  await shows(/● \$ sleep 600[\s\S]*\n {3}sleep 600/);
+  await shows(/● \$ sleep 600/);
+  await say("more", FILLER);
+  await shows(/\n {3}sleep 600/);
 });
 
 test("stand-ins for the companions get the settings, the action, a tab and subagents' commands", async ({
@@ -193,4 +206,23 @@ test("stand-ins for the companions get the settings, the action, a tab and subag
   expect(JSON.stringify(pi.model.requests[0].tools)).toContain("tokens. Default 2500.");
   await say("/act");
   await shows(/^(?![\s\S]*stranger)[\s\S]*TAB Processes[\s\S]*sleep 601.*root\/child/);
+});
+
+test("an open Pi lets termcue go idle, and does not start it again", async ({ pi, place }) => {
+  vi.stubEnv("TERMCUE_IDLE_MS", "3000");
+  const { say, shows, press } = await pi.open();
+  const keeper = async () => (await place.json(["status"])).keeperPid;
+  await say("go", exec("echo $PPID > keeper"), "One.");
+  await ends(await pidIn(place, "keeper"));
+
+  await say("/ps");
+  await shows(/No terminals yet/);
+  const started = await keeper();
+  await place.cli(["stop"]);
+  await shows(/termcue has stopped[\s\S]*s start termcue/);
+  expect([isAlive(started), (await place.json(["stop"])).stopped]).toEqual([false, false]);
+  await press("q");
+  await shows(/One\./);
+  await say("again", exec("echo $((6*7))"), "Two.");
+  await shows(/│ 42[\s\S]*Two\./);
 });

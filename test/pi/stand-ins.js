@@ -1,4 +1,6 @@
 // A Pi extension that plays the companions, with the shapes that src/pi/companions.ts expects.
+import { createAgentSession, SessionManager } from "@earendil-works/pi-coding-agent";
+
 export default function (pi) {
   const got = {};
   const meet = (key, methods) => Reflect.set(globalThis, Symbol.for(key), { protocol: key, version: 1, ...methods });
@@ -26,6 +28,14 @@ export default function (pi) {
     handler(_args, { ui }) {
       got.settings.onValues({ defaultOutputTokens: 2500 });
       ui.notify(`${got.settings.definitions.length} settings; ${got.empty.label}`);
+    },
+  });
+  pi.registerCommand("child", {
+    async handler(_args, { cwd, ui }) {
+      const { session } = await createAgentSession({ sessionManager: SessionManager.inMemory(cwd, { id: "child" }) });
+      await session.bindExtensions({});
+      await session.prompt("go");
+      ui.notify("The child runs");
     },
   });
   pi.registerCommand("act", {

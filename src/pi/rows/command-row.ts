@@ -32,6 +32,7 @@ export interface RowInput {
 export interface RowSource {
   live(): ExecDetails | undefined;
   inScrollback(line: string): boolean;
+  drew(heading: string): void;
   style(): Indicator;
 }
 
@@ -75,6 +76,7 @@ export class CommandRow {
     const pad = " ".repeat(this.input.pad);
     const rows = this.draw(details, Math.max(8, width - 2 * pad.length));
     this.drawn = { width, details, lines: rows.map((row) => truncateToWidth(pad + row, width, "…")) };
+    this.source.drew(this.drawn.lines[0] ?? "");
     return this.drawn.lines;
   }
 

@@ -41,6 +41,7 @@ export function commandRenderers(sessions: Sessions, settings: Settings): Render
       state.row ??= new CommandRow(input, {
         live: () => sessions.current?.detailsOf(toolCallId),
         inScrollback: (line) => sessions.current?.display?.inScrollback(line) ?? false,
+        drew: (heading) => sessions.current?.drew(toolCallId, heading),
         style: () => settings.values.activityIndicator,
       });
       return state.row;

@@ -1,0 +1,79 @@
+import type { Size } from "../protocol/keeper.js";
+import type { Summary } from "../protocol/viewing.js";
+import { type Layout, panesOf } from "../protocol/workspace.js";
+import { coloured, muted, type Piece, rule } from "./bars.js";
+import { nameOf, ownerOf, stateLabel } from "./labels.js";
+import { LivePane } from "./live-pane.js";
+import type { Mouse } from "./mouse.js";
+import { paragraph, safe } from "./text.js";
+import { type Area, tiled, tilesOf } from "./tiles.js";
+import type { Picture, Stage } from "./view.js";
+
+/** If any pane would get less, the active one is shown alone. */
+const LEAST: Size = { cols: 6, rows: 2 };
+
+/** The panes of a tab, side by side. Each follows its terminal for as long as it is drawn. */
+export class Panes {
+  private readonly live = new Map<string, LivePane>();
+  /** Where the active pane's terminal was last drawn. */
+  private activeArea: Area | undefined;
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Nothing, for a pane with no terminal to show. `terminal` is for one that has no place. */
+  get(pane: string, terminal?: Summary): LivePane | undefined {
+    const { places, terminals, host } = this.stage;
+    const id = places.ofPane(pane)?.pane.terminal;
+    const shown = terminal ?? terminals.find((each) => each.paneId === id && (host.filter?.(each) ?? true));
+    if (shown && !this.live.has(pane)) this.live.set(pane, new LivePane(this.stage, shown));
+    return this.live.get(pane);
+  }
+
+  /** The cursor and the modes are the active pane's. */
+  draw(layout: Layout, active: string, area: Area, zoomed: boolean): Picture {
+    const cramped = tilesOf(layout, area).some(([, { cols, rows }]) => cols < LEAST.cols || rows < LEAST.rows);
+    const shown = zoomed || cramped ? active : layout;
+    this.stop(panesOf(shown));
+    const picture: Picture = { rows: [] };
+    const divider = this.stage.host.theme.fg("borderMuted", "│");
+    picture.rows = tiled(shown, area, divider, (pane, tile) => {
+      const live = this.get(pane);
+      const heading = typeof layout === "string" && live ? [] : [this.heading(pane, pane === active, tile.cols)];
+      const inner = { ...tile, row: tile.row + heading.length, rows: tile.rows - heading.length };
+      const { rows, cursor, modes }: Picture = live?.draw(inner, pane === active) ?? this.vacant(pane, inner);
+      if (pane === active) {
+        this.activeArea = inner;
+        picture.modes = modes;
+        picture.cursor = cursor && { ...cursor, row: cursor.row + inner.row, col: cursor.col + inner.col };
+      }
+      return [...heading, ...rows];
+    });
+    return picture;
+  }
+
+  mouse(active: string, mouse: Mouse): void {
+    const area = this.activeArea;
+    if (area) this.get(active)?.mouse({ ...mouse, col: mouse.col - area.col, row: mouse.row - area.row });
+  }
+
+  stop(except: string[] = []): void {
+    for (const [pane, live] of this.live) if (!except.includes(pane)) live.stop();
+  }
+
+  private heading(pane: string, active: boolean, width: number): string {
+    const { stage } = this;
+    const { theme } = stage.host;
+    const terminal = this.get(pane)?.terminal;
+    const name = terminal ? nameOf(terminal) : safe(stage.places.ofPane(pane)?.origin?.name ?? "No terminal");
+    const named: Piece = active ? [`▶ ${name}`, (text) => theme.bold(theme.fg("accent", text))] : [name, String];
+    const left = terminal ? [named, muted(theme, `  ${ownerOf(terminal, stage)}`)] : [named];
+    return rule(theme, left, terminal ? [coloured(theme, stateLabel(terminal))] : [], width, active);
+  }
+
+  private vacant(id: string, { cols, rows }: Size): Picture {
+    const { pane, origin } = this.stage.places.ofPane(id) ?? {};
+    const outside = origin ? `This agent runs outside termcue, as process ${origin.pid}.` : "Nothing runs here.";
+    const text = pane?.terminal ? "This hub runs here." : outside;
+    return { rows: paragraph(text, cols - 2, rows).map((row) => ` ${this.stage.host.theme.fg("muted", row)}`) };
+  }
+}
