@@ -50,7 +50,7 @@ async function codex(place, calls, { settings = [], env } = {}) {
   return model;
 }
 
-test("Codex finds the skill, and drives a terminal over MCP while its own commands are confined", async ({
+test("Codex finds the skills, and drives a terminal over MCP while its own commands are confined", async ({
   place,
   needs,
   install,
@@ -73,7 +73,8 @@ test("Codex finds the skill, and drives a terminal over MCP while its own comman
   expect(opened).toContain("Name?");
   expect(sent).toContain("Hello, Ada");
   expect(ran).toContain("agent at /nowhere/agent.sock");
-  expect(JSON.stringify(model.requests[0].input)).toContain("termcue/SKILL.md");
+  for (const skill of ["termcue", "termcue-terminal"])
+    expect(JSON.stringify(model.requests[0].input)).toContain(`${skill}/SKILL.md`);
   // The server was given TERMCUE_HOME, so the person's command line sees the terminal, which outlasted Codex.
   expect((await place.cli(["screen", "greeter"])).stdout).toContain("Hello, Ada");
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { vi } from "vitest";
-import { test as base } from "../support/fixture.js";
+import { test as base, ROOT } from "../support/fixture.js";
 
 /** Any of these would lead the installer, or a host, out of the test's HOME. */
 export const HOST_VARIABLES = /^(CLAUDE|CODEX_|OPENAI_|GEMINI_|OPENCODE_|PI_)/;
@@ -18,7 +18,14 @@ export const test = base.extend({
   },
 });
 
-export const read = (...parts) => readFileSync(join(...parts), "utf8");
+/** Every file of every skill that the package ships. */
+export const SKILL_FILES = Object.entries(tree(join(ROOT, "skills"))).flatMap(([path, text]) =>
+  text === false ? [] : `skills/${path}`,
+);
+
+export function read(...parts) {
+  return readFileSync(join(...parts), "utf8");
+}
 
 export function write(path, text, options) {
   mkdirSync(dirname(path), { recursive: true });

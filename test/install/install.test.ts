@@ -2,12 +2,13 @@ import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } fro
 import { join } from "node:path";
 import { describe, expect, vi } from "vitest";
 import { BIN, execute, ROOT } from "../support/fixture.js";
-import { read, test, tree, write } from "./fixture.js";
+import { read, SKILL_FILES, test, tree, write } from "./fixture.js";
 
 const ALL = ["claude", "codex", "gemini", "cursor", "opencode", "pi"];
 const SKILL = "skills/termcue/SKILL.md";
 const RECORD = ".local/share/termcue/installed.json";
 const files = (folder) => Object.entries(tree(folder)).flatMap(([path, text]) => (text === false ? [] : path));
+const skillsIn = (folder) => SKILL_FILES.map((path) => join(folder, path));
 const report = async (run) => JSON.parse((await run).stdout);
 
 describe("where things go", () => {
@@ -24,13 +25,13 @@ describe("where things go", () => {
       expect(await install(host, "--yes")).toMatchObject({ status: 0, stderr: "" });
       const shared = [".local/bin/termcue", RECORD, ".local/share/termcue/termcue"];
       const own = host === "pi" ? [".pi/agent/extensions/termcue.js"] : [];
-      expect(files(place.home)).toEqual([user, ...own, `${skills}/${SKILL}`, ...shared].sort());
-      expect(read(place.home, skills, SKILL)).toBe(read(ROOT, SKILL));
+      expect(files(place.home)).toEqual([user, ...own, ...skillsIn(skills), ...shared].sort());
+      expect(tree(join(place.home, skills, "skills"))).toEqual(tree(join(ROOT, "skills")));
       expect(statSync(join(place.home, user)).mode & 0o777).toBe(0o600);
       expect(read(place.home, user)).not.toMatch(/allow|trust|approv|permission/i);
 
       expect((await install(host, "--project", "--yes")).stdout).toContain("can be committed");
-      expect(files(place.dir)).toEqual([project, `${skills}/${SKILL}`].sort());
+      expect(files(place.dir)).toEqual([project, ...skillsIn(skills)].sort());
       for (const local of [place.root, ROOT, process.execPath]) expect(read(place.dir, project)).not.toContain(local);
 
       expect((await install("--remove", "--yes")).stdout).toContain(`with --project in ${place.dir}`);
@@ -41,9 +42,9 @@ describe("where things go", () => {
   );
 
   test.for([
-    ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", SKILL]],
+    ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", ...SKILL_FILES]],
     ["codex", "CODEX_HOME", ["config.toml"]],
-    ["gemini", "GEMINI_CLI_HOME", [`.agents/${SKILL}`, ".gemini/settings.json"]],
+    ["gemini", "GEMINI_CLI_HOME", [...skillsIn(".agents"), ".gemini/settings.json"]],
     ["opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json"]],
     ["opencode", "OPENCODE_CONFIG_DIR", ["opencode.json"]],
     ["pi", "PI_CODING_AGENT_DIR", ["extensions/termcue.js", "mcp.json"]],

@@ -71,3 +71,23 @@ test("a new version updates what it owns, and a lasting one needs no copy", asyn
   expect(existsSync(copy)).toBe(false);
   expect(read(place.home, ".local/share/termcue/termcue")).toContain(join(ROOT, "dist/bin.cjs"));
 });
+
+test("an installation from before a skill existed gains it, for every host, and loses it on removal", async ({
+  place,
+  install,
+}) => {
+  const hosts = ["claude", "codex", "gemini", "cursor", "opencode", "pi"];
+  const npx = cache(place);
+  rmSync(join(npx.own, "skills/termcue-terminal"), { recursive: true });
+  await npx.install(...hosts, "--yes");
+
+  const { status, stdout } = await install(...hosts, "--yes");
+  expect(status).toBe(0);
+  for (const folder of [".claude/skills", ".agents/skills"]) {
+    expect(stdout).toContain(`create    skill: ~/${folder}/termcue-terminal/SKILL.md`);
+    expect(tree(join(place.home, folder))).toEqual(tree(join(ROOT, "skills")));
+  }
+  expect(read(place.home, ".pi/agent/extensions/termcue.js")).toContain(join(ROOT, "dist/pi.js"));
+  await install("--remove", "--yes");
+  expect(tree(place.home)).toEqual({});
+});

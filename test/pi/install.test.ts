@@ -33,6 +33,7 @@ test("termcue install sets it up too, also beside a copy that Pi installed", asy
   for (const packages of [[], [ROOT]]) {
     pi.configure({ packages });
     expect((await pi.print(exec("echo $((6*7))")))[0]).toContain("Output:\n42");
+    expect(JSON.stringify(pi.model.requests.at(-1).messages[0])).toContain("termcue-terminal/SKILL.md");
   }
 });
 
