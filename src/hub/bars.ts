@@ -57,8 +57,13 @@ export function footer(
   const says = notice ? ({ text: safe(notice.text), colour: notice.failed ? "error" : "accent" } as const) : status;
   const left = says && [coloured(theme, says)];
   if (!desk?.questions.length) return hintBar(theme, left, hints, width);
-  const asks = coloured(theme, { text: `◆ An agent asks${typing ? ": ctrl+] shows it" : ""}  `, colour: "warning" });
-  return hintBar(theme, [asks, ...(left ?? [])], typing ? hints : [["a", "answer"], ...hints], width);
+  const asks = coloured(theme, { text: `◆ A question waits${typing ? " for ctrl+]" : ""}`, colour: "warning" });
+  return hintBar(
+    theme,
+    left ? [asks, muted(theme, " · "), ...left] : [asks],
+    typing ? hints : [["a", "answer"], ...hints],
+    width,
+  );
 }
 
 /** The last hint is the way out and always shows. Of the others, the first ones stay when there is little room. */

@@ -2,7 +2,7 @@ import type { Frame, Summary } from "../protocol/viewing.js";
 import { MAX_VIEW } from "../viewer/viewer.js";
 import { coloured, muted, rule, strong } from "./bars.js";
 import { Feed } from "./feed.js";
-import { controlLabel, directoryOf, tabOf } from "./labels.js";
+import { controlLabel, directoryOf, tabOf, taskOf } from "./labels.js";
 import { clip, logRows, safe } from "./text.js";
 import type { Stage } from "./view.js";
 
@@ -34,8 +34,9 @@ export class Preview {
   private rule(terminal: Summary, width: number): string {
     const { theme } = this.stage.host;
     const place = this.stage.places.of(terminal);
-    const where = place ? `${safe(place.workspace.name)}, tab ${tabOf(place)}  ` : "";
-    const left = [strong(theme, safe(terminal.name)), muted(theme, `  ${where}${directoryOf(terminal.cwd)}`)];
+    const where = place ? [taskOf(place), `${safe(place.workspace.name)}, tab ${tabOf(place)}`] : [];
+    const facts = [...where, directoryOf(terminal.cwd)].filter(Boolean).join("  ");
+    const left = [strong(theme, safe(terminal.name)), muted(theme, `  ${facts}`)];
     return rule(theme, left, [coloured(theme, controlLabel(terminal, this.stage))], width);
   }
 }

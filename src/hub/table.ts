@@ -18,7 +18,7 @@ const [MARGIN, GAP] = [2, 2];
 /** That of the longest state, so that the columns stand still when one changes. */
 const STATE_WIDTH = 13;
 /** Columns give way, in this order, to leave the command this much. */
-const GIVE_WAY = ["SPACE", "WORKSPACE", "TAB", "OWNER", "TASK", "AGE", "PORTS"];
+const GIVE_WAY = ["SPACE", "TASK", "WORKSPACE", "TAB", "OWNER", "AGE", "PORTS"];
 const MIN_COMMAND = 14;
 /** On a wide screen the command gets no more than this, or what it needs, so that the eye can follow a row. */
 const ROOMY_COMMAND = 60;

@@ -6,6 +6,7 @@ import { keyName, legacyInput } from "../../src/hub/keys.js";
 import { TerminalTheme } from "../../src/hub/theme.js";
 import { refOf, Viewer } from "../../src/viewer/viewer.js";
 import { eventually, test } from "../support/fixture.js";
+import { startOrigin } from "../support/origin.js";
 import { echoing } from "./driver.js";
 
 function embed({ stateDir, dir }, options = {}) {
@@ -28,6 +29,15 @@ function embed({ stateDir, dir }, options = {}) {
   const shows = (pattern) => eventually(() => expect(text()).toMatch(pattern));
   const close = () => hub.dispose().then(() => viewer.close());
   return { hub, viewer, onClose, text, shows, close };
+}
+
+function fillsEverySize(hub, room) {
+  for (const rows of [1, 2, 3, 12, 20]) {
+    room.rows = rows;
+    for (const width of [1, 2, 3, 7, 20, 41, 70]) {
+      expect(hub.render(width).map(visibleWidth)).toEqual(Array(rows).fill(width));
+    }
+  }
 }
 
 test.for([
@@ -108,8 +118,8 @@ test("every view fills its width and height exactly, however small", async ({ te
   const command = "echo '中文👩‍👩‍👧 ❤️ é\tx'; printf '%0300d' 0; sleep 600";
   await terminals.run(command, { pipe: true, until: "000" });
   await (await terminals.open("名前-of-some-length", command)).ask("非常に長い message ".repeat(20));
-  let height = 20;
-  const { hub, shows, close } = embed(place, { height: () => height });
+  const room = { rows: 20 };
+  const { hub, shows, close } = embed(place, { height: () => room.rows });
   for (const [keys, seen] of [
     ["", /中文.*\n +000/],
     ["\r", /^000/m],
@@ -117,12 +127,26 @@ test("every view fills its width and height exactly, however small", async ({ te
   ]) {
     for (const key of keys) hub.handleInput(key);
     await shows(seen);
-    for (const rows of [1, 2, 3, 12, 20]) {
-      height = rows;
-      for (const width of [1, 2, 3, 7, 20, 41, 70]) {
-        expect(hub.render(width).map(visibleWidth)).toEqual(Array(rows).fill(width));
-      }
-    }
+    fillsEverySize(hub, room);
+  }
+  await close();
+});
+
+test("so do a split tab, a sheet and the origins", async ({ place }) => {
+  const origin = await startOrigin(place, { allow: true });
+  const { task } = await origin.terminal("split", {}, ["/bin/sh", "-c", "echo 中文; cat"]);
+  await origin.terminal("split", { "anchor-pane": task.paneID, direction: "down", ratio: 0.1 }, ["/bin/cat"]);
+  const room = { rows: 20 };
+  const { hub, shows, close } = embed(place, { height: () => room.rows, workspaces: true });
+  await shows("2 live");
+  for (const [keys, seen] of [
+    ["t", /│中文/],
+    ["?", /Keys of a tab/],
+    ["\x1bqo", /1 registered/],
+  ]) {
+    for (const key of keys) hub.handleInput(key);
+    await shows(seen);
+    fillsEverySize(hub, room);
   }
   await close();
 });

@@ -17,12 +17,12 @@ test("the sheet gives the engine's words, and only a deliberate choice answers i
   await hub.press("Right", "Right", "y");
   await hub.shows("[ Not now ]");
   await hub.press(..."yes", "Down", "Enter");
-  await hub.shows(/◆ An agent asks +a answer/);
+  await hub.shows(/◆ A question waits +a answer/);
   expect(await outcome(origin)).toBe("permissionRequired");
   await hub.press("a");
   await hub.choose("Allow");
   await comesTo(origin, "allowed");
-  await hub.lacks("An agent asks");
+  await hub.lacks(/An agent asks|A question waits/);
 });
 
 test("keys that were under way when the sheet came answer nothing", async ({ place, terminals }) => {
@@ -31,7 +31,7 @@ test("keys that were under way when the sheet came answer nothing", async ({ pla
   const hub = await hubIn(place);
   await hub.enter("type to take it");
   await outcome(origin);
-  await hub.shows("An agent asks: ctrl+] shows it");
+  await hub.shows("A question waits for ctrl+]");
   await hub.type("\x1d\t\t\r");
   await hub.shows("[ Not now ]");
   expect(await outcome(origin)).toBe("permissionRequired");
@@ -47,7 +47,7 @@ test("neither a question nor a focus nor a split takes keys from a person who ty
   await hub.press("a");
   await outcome(asking);
   const other = await allowed.terminal("split", { "anchor-pane": task.paneID, focus: true }, ["/bin/cat"]);
-  await hub.shows(/▶ task-1.*│─ task-2[\s\S]*An agent asks: ctrl\+\] shows it/);
+  await hub.shows(/▶ task-1.*│─ task-2[\s\S]*A question waits for ctrl\+\]/);
   await hub.press("Tab", "Tab", "Enter", "b");
   await hub.shows(/^a\s+\^Mb +│/m);
   expect(await outcome(asking)).toBe("permissionRequired");
@@ -95,7 +95,7 @@ test("closing a live task is asked, and a question that no longer stands goes", 
   await hub.shows("close task-");
   await place.cli(["kill", "--all"]);
   await moot;
-  await hub.lacks("An agent asks");
+  await hub.lacks(/An agent asks|A question waits/);
 });
 
 test("the origins' view revokes, retries and forgets, and never another than the one selected", async ({ place }) => {

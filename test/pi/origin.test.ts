@@ -18,7 +18,7 @@ async function calls(pi, { say, shows }, ...steps) {
   return pi.model.results().at(-1);
 }
 
-test("a session asks, the hub allows, a task runs, /reload keeps the grant, and /new and /resume end it", async ({
+test("a session asks, the hub allows, a task runs, /reload keeps the grant, and the next session ends it", async ({
   pi,
   place,
 }) => {
@@ -49,6 +49,15 @@ test("a session asks, the hub allows, a task runs, /reload keeps the grant, and 
   await ui.say("");
   await hub.shows(/1 registered.*\n.*○ not asked/);
   await ui.shows(/Resumed/);
+  expect(await list()).toContain("permissionRequired");
+  await hub.choose("Allow");
+  await hub.shows("● allowed");
+  await ui.say("/fork");
+  await ui.shows(/Fork from/);
+  await ui.press("enter");
+  await hub.shows(/1 registered.*\n.*○ not asked/);
+  await ui.shows(/Forked/);
+  await ui.press("ctrl+u");
   await ui.say("/quit");
   await hub.shows("No agent is registered");
 });
