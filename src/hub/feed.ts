@@ -35,16 +35,15 @@ export class Feed {
     private readonly onFrame?: () => void,
   ) {}
 
-  /** Call it at each draw. It starts again only for another terminal or other options, and says whether it did. */
-  follow(terminal: Summary, options: Omit<WatchOptions, "signal">): boolean {
+  /** Call it at each draw. It starts again only for another terminal or other options. */
+  follow(terminal: Summary, options: Omit<WatchOptions, "signal">): void {
     const key = JSON.stringify([terminal.paneId, options]);
-    if (key === this.following?.key) return false;
+    if (key === this.following?.key) return;
     this.stop();
     if (this.frame?.terminal.paneId !== terminal.paneId) this.frame = undefined;
     this.following = { key, stop: new AbortController() };
     const { signal } = this.following.stop;
     void keepFollowing(this.stage, signal, () => this.receive(terminal, { ...options, signal }));
-    return true;
   }
 
   stop(): void {

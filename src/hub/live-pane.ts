@@ -16,6 +16,7 @@ const ASIDE_MS = 100;
 export class LivePane {
   private readonly feed: Feed;
   private size: Size | undefined;
+  private fitted: Size | undefined;
   /** The row at which the program's screen starts. */
   private top = 0;
   /** Keys wait for the first frame, which has the modes, and for the two halves that pi-tui makes of an emoji. */
@@ -49,7 +50,8 @@ export class LivePane {
     };
     const logChars = terminal.pipe ? 2 * size.cols * size.rows : undefined;
     this.size = size;
-    if (feed.follow(terminal, { size, logChars, intervalMs: active ? undefined : ASIDE_MS })) this.fit();
+    feed.follow(terminal, { size, logChars, intervalMs: active ? undefined : ASIDE_MS });
+    if (stage.attended && (size.cols !== this.fitted?.cols || size.rows !== this.fitted.rows)) this.fit();
 
     const { cursor, modes, text = "", rows: screen = [] } = feed.frame ?? {};
     const picture = [...message, ...(terminal.pipe ? logRows(text, size.cols, size.rows) : screen)];
@@ -91,6 +93,7 @@ export class LivePane {
 
   stop(): void {
     this.feed.stop();
+    this.fitted = undefined;
   }
 
   private flush(): void {
@@ -109,6 +112,7 @@ export class LivePane {
 
   private fit(): void {
     const { size, terminal } = this;
+    this.fitted = size;
     // An ended program has no size to change, and can be looked at all the same.
     if (size && !terminal.pipe) this.stage.host.viewer.fit(refOf(terminal), size).catch(() => {});
   }

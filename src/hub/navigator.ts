@@ -57,6 +57,7 @@ export class Navigator implements Moves {
 
   input(data: string): void {
     this.keyAt = performance.now();
+    this.stage.attended = true;
     if (this.forShell) this.forShell.push(data);
     else if (this.pause) this.pause.refresh();
     else if (this.sheet) this.sheet.input(keyName(data));
@@ -180,10 +181,12 @@ export class Navigator implements Moves {
   }
 
   private bringForward(pane: string): void {
-    if (this.typing || this.sheet || performance.now() - this.keyAt < AT_WORK_MS) {
+    const reading = this.view instanceof PipeView || this.view instanceof OriginsView;
+    if (this.typing || this.sheet || reading || performance.now() - this.keyAt < AT_WORK_MS) {
       const place = this.stage.places.ofPane(pane);
       if (place) this.stage.tell(`An agent wants you to see tab ${place.number} of ${place.workspace.name}.`);
     } else {
+      this.stage.attended = false;
       this.tab(pane);
       this.settle();
     }

@@ -56,6 +56,8 @@ export class Stage {
   terminals: Summary[] = [];
   desk: Desk | undefined;
   places = new Places();
+  /** False while it shows what an agent chose. The person may be at those terminals in another window, so none is resized. */
+  attended = true;
   notice: { text: string; failed: boolean } | undefined;
   /** Settles when all that the person asked for has been done. */
   finished: Promise<unknown> = Promise.resolve();

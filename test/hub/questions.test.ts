@@ -65,8 +65,11 @@ test("an idle hub follows an agent's focus, and the person types a password and 
   await hub.shows(/task-1 .* task of node .* running \(agent\) +work +1\.2 /);
   await origin.terminal("request-user-input", { task: taskID });
   await hub.shows(/^ This agent runs outside termcue.*│[\s\S]*Password:[\s\S]*r return control/m);
+  const cols = async () => (await place.json(["ls"])).find(({ name }) => name === "task-1").cols;
+  expect(await cols()).toBe(120);
   await hub.press("Enter");
   await hub.shows("ctrl+] hand back");
+  await eventually(async () => expect(await cols()).toBe(97));
   await hub.type("abc\r");
   await hub.shows("Sure?");
   await hub.press("Ctrl+]");
