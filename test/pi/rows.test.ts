@@ -8,7 +8,9 @@ const odd = "中文 ✅\t\x1b]52;c;eA==\x07\x1b[2J\u202e ".repeat(9);
 function draw(command, details, width, expanded = false) {
   const stored = { state: "exited", exitCode: 1, output: "", startedAt: 0, endedAt: 5, ...details };
   const input = { theme, command, workdir: odd, summarize: true, expanded, expandKey: "", pad: 1, stored };
-  return new CommandRow(input, { live() {}, inScrollback: () => false, style: () => "static" }).render(width);
+  return new CommandRow(input, { live() {}, inScrollback: () => false, drew() {}, style: () => "static" }).render(
+    width,
+  );
 }
 
 test("a row fits any width, and holds no control sequence but colours", () => {
