@@ -6,6 +6,7 @@ import { idleHub } from "./idle-hub.mjs";
 import { tokens } from "./jobs/tokens.mjs";
 import { OUTPUTS } from "./outputs.mjs";
 import { webPage } from "./page.mjs";
+import { RECORDINGS } from "./recordings.mjs";
 import { replTurn } from "./repl-turn.mjs";
 import { throughput } from "./throughput.mjs";
 
@@ -15,14 +16,16 @@ const jobs = {
   "idle-hub": idleHub,
   "attach-echo": attachEcho,
   page: webPage,
-  ...Object.fromEntries(Object.entries(OUTPUTS).map(([name, output]) => [name, throughput(output)])),
+  ...Object.fromEntries(
+    Object.entries({ ...OUTPUTS, ...RECORDINGS }).map(([name, output]) => [name, throughput(output)]),
+  ),
   tokens,
 };
 
 const { wrong } = await runSuite({
   command: "npm run bench",
   jobs,
-  columns: { what: "Work", termcue: "termcue", tmux: "tmux", bare: "Bare PTY read", ratio: "Ratio", target: "Target" },
+  columns: { what: "Work", termcue: "termcue", tmux: "Peer", bare: "Bare PTY read", ratio: "Ratio", target: "Target" },
 });
 // A missed ratio may be the machine's doing, and shows in the table. A wrong result never is.
 process.exitCode = wrong ? 1 : 0;

@@ -29,7 +29,6 @@ export const OUTPUTS = {
     title: "a build log",
     piece: (n) => `[${n}/250000] cc -O2 -Wall -c ${file(n)}.c -o ${file(n)}.o\n`,
     plain: stripVTControlCharacters,
-    target: 1.5,
   },
   colour: {
     title: "coloured text",
@@ -48,7 +47,7 @@ export const OUTPUTS = {
     piece: progressBar,
     plain: (text) => text.slice(text.lastIndexOf("\r") + 1),
   },
-  redraws: { title: "full-screen redraws", piece: frame },
+  redraws: { title: "full-screen redraws", piece: frame, target: 1.3 },
 };
 
 /** Whole pieces, of at least that many bytes together. */

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { against, alternate, MB, timed } from "./harness/figures.mjs";
 import { execute } from "./harness/place.mjs";
 import { assertSameText, throughTerminal } from "./harness/same-text.mjs";
 import { eventually, startTmux } from "./harness/tmux.mjs";
 import { generate } from "./outputs.mjs";
+import { record } from "./recordings.mjs";
 
 const ROUNDS = 5;
+const TARGET = 2;
 /** The program waits for Enter, so that no side's start-up is measured. */
 const PROMPT = "go?";
 const PROGRAM = `printf '${PROMPT}'; read line; cat output`;
@@ -28,10 +31,12 @@ print((time.perf_counter() - start) * 1000, total)`;
 export const throughput = (output) => async (place, scaled) => {
   const terminals = await place.connect();
   const tmux = await startTmux(place);
-  const text = generate(output, scaled(20 * MB));
+  const recorded = output.command && (await record(output, terminals, place));
+  const text = generate(recorded ? { piece: () => recorded } : output, scaled(20 * MB));
   const bytes = Buffer.byteLength(text);
   const raw = throughTerminal(`\n${text}`);
-  const plain = output.plain && `${PROMPT}\n${output.plain(text)}`.trimEnd();
+  const plainOf = recorded ? stripVTControlCharacters : output.plain;
+  const plain = plainOf && `${PROMPT}\n${plainOf(text)}`.trimEnd();
   const screens = new Set();
   writeFileSync(join(place.dir, "output"), text);
 
@@ -75,7 +80,7 @@ export const throughput = (output) => async (place, scaled) => {
     {
       what: `${Number((bytes / MB).toPrecision(2))} MB of ${output.title}`,
       ...{ termcue: speed("termcue"), tmux: speed("tmux"), bare: speed("bare") },
-      ...against(ms.tmux / ms.termcue, output.target),
+      ...against(ms.tmux / ms.termcue, output.target ?? TARGET),
       note: tmux.note,
     },
   ];
