@@ -20,6 +20,9 @@ export interface ChannelOptions {
   maxOutgoingBytes?: number;
 }
 
+/** A larger body is not worth a copy to save a write. */
+const COPIED_BYTES = 4096;
+
 interface Pending {
   resolve: (result: unknown) => void;
   reject: (error: TermcueError) => void;
@@ -58,15 +61,23 @@ export class Channel {
     });
   }
 
+  /** The body must stay as it is until the other side has had it. */
   notify(method: string, params?: unknown, body?: Uint8Array): void {
     this.send({ method, params }, body);
   }
 
   private send(message: Message, body?: Uint8Array): void {
-    const frame = encodeFrame(message, body);
+    const large = body !== undefined && body.length > COPIED_BYTES;
+    const frame = encodeFrame(message, body, large);
     const max = this.options.maxOutgoingBytes;
     if (max && frame.length > max) throw tooLong(max);
-    if (this.stream.writable) this.stream.write(frame);
+    const { stream } = this;
+    if (!stream.writable) return;
+    if (large) stream.cork();
+    stream.write(frame);
+    if (!large) return;
+    stream.write(body);
+    stream.uncork();
   }
 
   private receive({ head, body }: Frame): void {

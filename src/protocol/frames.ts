@@ -10,14 +10,15 @@ export interface Frame {
 const PREFIX = 8;
 export const NO_BODY: Buffer = Buffer.alloc(0);
 
-export function encodeFrame(head: unknown, body: Uint8Array = NO_BODY): Buffer {
+/** With `bodyFollows`, the caller sends the body itself. */
+export function encodeFrame(head: unknown, body: Uint8Array = NO_BODY, bodyFollows = false): Buffer {
   const json = JSON.stringify(head);
   const length = Buffer.byteLength(json);
-  const frame = Buffer.allocUnsafe(PREFIX + length + body.length);
+  const frame = Buffer.allocUnsafe(PREFIX + length + (bodyFollows ? 0 : body.length));
   frame.writeUInt32BE(length, 0);
   frame.writeUInt32BE(body.length, 4);
   frame.write(json, PREFIX);
-  frame.set(body, PREFIX + length);
+  if (!bodyFollows) frame.set(body, PREFIX + length);
   return frame;
 }
 

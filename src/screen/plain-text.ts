@@ -32,14 +32,22 @@ export function isC1(data: Buffer, at: number): boolean {
   return data[at] === 0xc2 && (data[at + 1] as number) < 0xa0;
 }
 
+/** The last byte of a colour sequence. */
+export const SGR = 0x6d;
+
 /** The end of the colour sequence at `at`, or 0 if that is anything else. */
 export function colourEnd(data: Buffer, at: number): number {
+  const end = numericEnd(data, at);
+  return end > 0 && data[end - 1] === SGR ? end : 0;
+}
+
+/** The end of the short control sequence at `at` that has only numbers, or 0 if that is anything else. */
+export function numericEnd(data: Buffer, at: number): number {
   const limit = Math.min(data.length, at + 64);
   if (at + 2 >= limit || data[at + 1] !== 0x5b) return 0;
   for (let next = at + 2; next < limit; next++) {
     const byte = data[next] as number;
-    if (byte === 0x6d) return next + 1;
-    if (byte < 0x30 || byte > 0x3b) return 0;
+    if (byte < 0x30 || byte > 0x3b) return byte >= 0x40 && byte < 0x7f ? next + 1 : 0;
   }
   return 0;
 }

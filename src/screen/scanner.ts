@@ -1,7 +1,7 @@
 import { KiB } from "../protocol/limits.js";
 import type { Controls } from "./controls.js";
 import { overwrittenFrames } from "./overwritten.js";
-import { appendPlainText, codePointAt, colourEnd, isC1, utf8Length } from "./plain-text.js";
+import { appendPlainText, codePointAt, colourEnd, isC1, numericEnd, SGR, utf8Length } from "./plain-text.js";
 import { coloursAt } from "./skip-ahead.js";
 import type { Transcript } from "./transcript.js";
 
@@ -28,8 +28,8 @@ export interface ScannerState {
 export interface ScannerSink {
   /** `plain` output holds only text, line ends, tabs, colours and erasures within a line. */
   emulate(data: Buffer, plain: boolean): void;
-  /** The screen's width, and whether text overwrites what is there, as of the output so far. */
-  readonly screen: { size: { cols: number }; overwrites: boolean };
+  /** As of the output that it has had. */
+  readonly screen: { size: { cols: number }; overwrites: boolean; usesAscii: boolean };
   /** The text of an OSC 133 after its number. */
   mark(text: string): void;
 }
@@ -74,7 +74,8 @@ export class Scanner {
     this.unsent = at;
     this.plainFrom = at;
     while (at < data.length && this.skipped === 0) {
-      if (!transcript.draft && !controls.muted && !controls.state.lineDrawing)
+      if (controls.state.alternate) at = this.passFullScreen(at);
+      else if (!transcript.draft && !controls.muted && !controls.state.lineDrawing)
         at = appendPlainText(data, at, transcript);
       const next = at < data.length ? this.step(at) : INCOMPLETE;
       if (next === INCOMPLETE) break;
@@ -91,6 +92,22 @@ export class Scanner {
     if (this.skipped > 0 || isString) this.reportSkipped(this.skipped + this.carry.length);
     else if (this.carry.length > 0 && this.carry[0] !== ESC) this.controls.print(REPLACEMENT);
     this.carry = Buffer.alloc(0);
+  }
+
+  /** The inner loop on the alternate screen, where text and sequences of numbers mean nothing to the log. */
+  private passFullScreen(from: number): number {
+    const { data } = this;
+    let at = from;
+    while (at < data.length) {
+      const byte = data[at] as number;
+      if (byte >= 0x20 && byte < 0x7f) at++;
+      else {
+        const end = byte === ESC ? numericEnd(data, at) : 0;
+        if (end === 0) break;
+        at = data[end - 1] === SGR ? end : this.notPlain(at, end);
+      }
+    }
+    return at;
   }
 
   /** Handles the character or sequence at `at`, and returns its end. */
@@ -148,7 +165,12 @@ export class Scanner {
       if (byte < lowestFinal) continue;
       if (kind === "[") return this.sequence(start, at + 1);
       if (at === start + 1) this.controls.escape(kind);
-      if (at === start + 2 && kind === "(") this.controls.chooseCharacters(String.fromCharCode(byte));
+      if (at === start + 2 && kind === "(") {
+        this.controls.chooseCharacters(String.fromCharCode(byte));
+        // `tput sgr0` says this with every colour. The screen can tell that it changes nothing, unless it is behind.
+        if (byte === 0x42 && this.plainFrom === this.unsent && this.sink.screen.usesAscii)
+          return this.blank(start, at + 1);
+      }
       return this.notPlain(start, at + 1);
     }
     return INCOMPLETE;

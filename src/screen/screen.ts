@@ -61,6 +61,12 @@ export class Screen {
     return !this.withModes()?.terminal.modes.insertMode;
   }
 
+  /** No other set of characters has been chosen. */
+  get usesAscii(): boolean {
+    const sets = this.withModes()?.core._charsetService;
+    return !sets?.charset && !sets?._charsets[0];
+  }
+
   write(data: Buffer, plain: boolean): void {
     if (!plain) {
       this.current().write(data);

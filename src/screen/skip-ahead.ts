@@ -17,10 +17,16 @@ export function skipAhead(data: Buffer, rows: number, feedReturns: boolean): Buf
 /** Each colour sequence only sets values, so just the last of its kind counts, and none before a reset. */
 export function coloursAt(data: Buffer, end: number): Buffer[] {
   const found = new Map<number | string, Buffer>();
+  // A flood holds the same few sequences over and over, and a look in the map for each would take most of the time.
+  const recent = new Int32Array(256).fill(-1);
   for (let at = data.lastIndexOf(ESC, end - 1); at >= 0; at--) {
     const stop = data[at] === ESC ? colourEnd(data, at) : 0;
     if (stop === 0) continue;
     const key = keyOf(data, at + 2, stop - 1);
+    if (typeof key === "number") {
+      if (recent[key & 255] === key) continue;
+      recent[key & 255] = key;
+    }
     if (!found.has(key)) found.set(key, data.subarray(at, stop));
     if (isReset(data, at + 2)) break;
   }

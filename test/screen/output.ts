@@ -14,7 +14,13 @@ const colours = csi(
   ),
 );
 const erasures = csi(pick("K 0K 1K 2K"));
-const plain = fc.oneof(words, words, colours, erasures, fc.constantFrom("\r\n", "\r\n", "\n", "\r", "\t", "\u0301"));
+const plain = fc.oneof(
+  words,
+  words,
+  colours,
+  erasures,
+  fc.constantFrom("\r\n", "\r\n", "\n", "\r", "\t", "\u0301", "\x1b(B"),
+);
 
 /** Plain output of many screens, which is what gets skipped. Its start and its end differ from the rest. */
 const stretches = fc

@@ -68,3 +68,22 @@ property(
     );
   },
 );
+
+property(
+  "in a flood, a secret is masked wherever it stands and however it is coloured or cut",
+  [secretLists, texts(12), fc.nat(), fc.nat(20_000), fc.nat(60)],
+  (secrets, text, seed, before, cutAfter) => {
+    const filler = (bytes) => "\x1b[32mx\x1b[m y\n".repeat(bytes / 12);
+    const coloured = [...text].map((char, index) => ((seed >> index) & 1 ? `${char}\x1b[1m` : char)).join("");
+    const data = Buffer.from(filler(before) + coloured + filler(12_000));
+    const at = filler(before).length + cutAfter;
+    const masker = new Masker(secrets);
+    const masked = Buffer.concat([masker.push(data.subarray(0, at)), masker.push(data.subarray(at)), masker.release()]);
+    const whole = maskWhole(text, secrets);
+    const middle = masked.toString("latin1", filler(before).length, data.length - filler(12_000).length);
+    expect([middle.replaceAll("\x1b[1m", ""), masker.takeCount()]).toEqual([
+      whole.masked.toString("latin1"),
+      whole.count,
+    ]);
+  },
+);
