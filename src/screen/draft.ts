@@ -78,6 +78,15 @@ export class Draft {
     this.wrapPending = this.col % this.size.cols === 0;
   }
 
+  /** The same for a run of ASCII, as far as it stays short of the row's end. Returns where it stopped. */
+  printAscii(data: Buffer, from: number): number {
+    const limit = Math.min(data.length, from + this.rowEnd - this.col - 1);
+    let to = from;
+    while (to < limit && (data[to] as number) >= 0x20 && (data[to] as number) < 0x7f) to++;
+    if (to > from) this.col = this.line.putAscii(this.col, data, from, to);
+    return to;
+  }
+
   /**
    * Returns false at the last row, where the caller has to start a line. A line editor passes down through a wrapped
    * line this way, so the line stays whole unless this row was just filled or is empty.

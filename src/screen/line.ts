@@ -8,6 +8,9 @@ const FILLER = 0;
 /** The last column of a row, left empty because a wide character did not fit. */
 const GAP = "";
 
+/** A call takes only so many arguments. */
+const SHORT_LINE = 4096;
+
 /** A code point, or a string for a character with combining marks. */
 type Cell = number | string;
 
@@ -82,6 +85,16 @@ export class Line {
     return end;
   }
 
+  putAscii(col: number, data: Buffer, from: number, to: number): number {
+    const { cells } = this;
+    this.source = undefined;
+    this.pad(col);
+    this.splitWide(col);
+    this.splitWide(col + to - from);
+    for (let at = from; at < to; at++) cells[col + at - from] = data[at] as number;
+    return col + to - from;
+  }
+
   /** The first code point of the character that covers this column. */
   codeAt(col: number): number | undefined {
     return textOf(this.cells[this.startOf(col)] ?? GAP).codePointAt(0);
@@ -141,8 +154,10 @@ export class Line {
 
   before(col: number): string {
     const { cells } = this;
+    const shown = cells.slice(0, col);
+    if (col <= SHORT_LINE && shown.every(isOneUnit)) return String.fromCharCode(...(shown as number[]));
     let text = "";
-    for (let at = 0; at < col && at < cells.length; at++) {
+    for (let at = 0; at < shown.length; at++) {
       // A gap counts as a blank once the wide character after it is gone.
       text += cells[at] === GAP && cells[at + 2] !== FILLER ? " " : textOf(cells[at] as Cell);
     }
@@ -169,6 +184,8 @@ export class Line {
     if (col > 0 && col < this.cells.length && this.cells[col] === FILLER) this.cells.fill(SPACE, col - 1, col + 1);
   }
 }
+
+const isOneUnit = (cell: Cell): boolean => typeof cell === "number" && cell !== FILLER && cell <= 0xffff;
 
 function isBlank(cell: Cell | undefined): boolean {
   return cell === SPACE || cell === GAP;

@@ -75,8 +75,8 @@ export class Scanner {
     this.plainFrom = at;
     while (at < data.length && this.skipped === 0) {
       if (controls.state.alternate) at = this.passFullScreen(at);
-      else if (!transcript.draft && !controls.muted && !controls.state.lineDrawing)
-        at = appendPlainText(data, at, transcript);
+      else if (!controls.muted && !controls.state.lineDrawing)
+        at = transcript.draft ? transcript.draft.printAscii(data, at) : appendPlainText(data, at, transcript);
       const next = at < data.length ? this.step(at) : INCOMPLETE;
       if (next === INCOMPLETE) break;
       at = next;

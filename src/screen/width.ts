@@ -19,6 +19,7 @@ export const UNICODE: IUnicodeVersionProvider = {
   wcwidth: (code) => provider.wcwidth(code),
   // A mark that joins nothing gets a column of its own. xterm would give it one too, but could then not wrap it.
   charProperties(code, preceding) {
+    if (code < 0x7f) return ONE_COLUMN;
     const properties = provider.charProperties(code, preceding);
     if (!(properties & JOINS)) return properties & WIDTH_MASK ? properties : ONE_COLUMN;
     const marks = (preceding >> FREE_SHIFT) + 1;
