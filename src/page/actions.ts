@@ -4,7 +4,7 @@ import { TASK_LIMITS } from "../protocol/tasks.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { Layout, OriginSummary, Side, Split } from "../protocol/workspace.js";
 import type { AskParams } from "../web/messages.js";
-import { choose, noteClosing, releaseKeyboard } from "./focus.js";
+import { choose, isInTerminal, noteClosing, releaseKeyboard } from "./focus.js";
 import { nameOf, whole } from "./labels.js";
 import { act } from "./link.js";
 import { needsPerson, refOf, type Seat, seatOf, seatsOf } from "./seats.js";
@@ -29,10 +29,10 @@ export function closePane(seat: Seat): void {
     void act("arrange", { close: seat.id });
   };
   const { terminal, origin } = seat;
-  const idle = terminal ? terminal.status === "exited" || (terminal.personal && terminal.state === "ready") : !origin;
-  if (idle) run();
+  // A shell that seems idle may be an editor with unsaved work.
+  if (terminal?.status !== "running" && !origin) run();
   else {
-    const text = terminal ? "It is still running, and closing it ends its programs." : "This ends the agent's grant.";
+    const text = terminal ? "This ends all that runs in it." : "This ends the agent's grant.";
     update({ dialog: { kind: "confirm", title: `Close ${nameOf(seat)}?`, text, action: "Close", run } });
   }
 }
@@ -89,7 +89,7 @@ export function attend(): void {
   else {
     const needy = seatsOf(desk).filter(needsPerson);
     const at = needy.findIndex(({ id }) => id === current);
-    const next = at >= 0 && !document.activeElement?.closest(".xterm") ? at : (at + 1) % needy.length;
+    const next = at >= 0 && !isInTerminal() ? at : (at + 1) % needy.length;
     const pane = notice?.pane ?? needy[next]?.id ?? current;
     if (pane) choose(pane);
   }

@@ -1,10 +1,10 @@
 // The one table of commands, from which both the shortcuts and their list come.
 import * as actions from "./actions.js";
 import { switchTheme } from "./appearance.js";
-import { choose } from "./focus.js";
+import { choose, isTyping } from "./focus.js";
 import { nameOf, stateOf, whole } from "./labels.js";
 import { act } from "./link.js";
-import { isHeld, refOf, type Seat, seatOf, seatsOf, takesInput } from "./seats.js";
+import { isHeld, isShared, refOf, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
 
 export interface Command {
@@ -35,7 +35,7 @@ const when = (applies: unknown, run: () => unknown): Command["run"] => (applies 
 
 function paneCommands(seat: Seat): Command[] {
   const { id, terminal, tab } = seat;
-  const live = terminal && takesInput(terminal) && !terminal.personal;
+  const live = terminal && isShared(seat);
   const inSplit = tab.layout !== id;
   const scrollback = (searching: boolean) => terminal && (() => update({ scrollback: { pane: id, searching } }));
   return [
@@ -110,4 +110,6 @@ export function listenForShortcuts(): void {
     if (!event.repeat) run();
   };
   window.addEventListener("keydown", onKey, { capture: true });
+  // Ctrl+W deletes a word in a shell. No page can have that key, but it can have the browser ask before it closes.
+  window.addEventListener("beforeunload", (event) => isTyping() && event.preventDefault());
 }

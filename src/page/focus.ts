@@ -2,7 +2,7 @@
 import type { Desk } from "../protocol/workspace.js";
 import { nameOf } from "./labels.js";
 import { tell } from "./link.js";
-import { type Seat, seatOf, seatsOf } from "./seats.js";
+import { isOwnShell, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
 
 /** Someone who pressed a key this recently may be in the middle of a line, or looking up a password. */
@@ -22,18 +22,22 @@ export function noteTyping(): void {
 
 export const typedWithin = (ms: number): boolean => performance.now() - typedAt < ms;
 
+export const isInTerminal = (): boolean => Boolean(document.activeElement?.closest(".xterm"));
+
+export const isTyping = (): boolean => isInTerminal() && typedWithin(TYPING_MS);
+
 /** The person chooses a pane. */
 export function choose(pane: string, withKeyboard = true): void {
-  if (!seatOf(page().desk, pane)) {
-    expected = pane;
-    return;
-  }
+  const seat = seatOf(page().desk, pane);
+  expected = seat ? undefined : pane;
+  if (!seat) return;
+  if (withKeyboard && !seat.terminal) releaseKeyboard();
   if (pane !== page().current) {
     echoes.push(pane);
     tell("arrange", { focus: pane });
   }
   update(({ notice, scrollback }) => ({
-    ...{ current: pane, keyboardFor: withKeyboard ? pane : undefined, drawer: false },
+    ...{ current: pane, keyboardFor: withKeyboard && seat.terminal ? pane : undefined, drawer: false },
     notice: notice?.pane === pane ? undefined : notice,
     scrollback: scrollback?.pane === pane ? scrollback : undefined,
   }));
@@ -49,15 +53,14 @@ export function releaseKeyboard(): void {
 }
 
 export function receiveDesk(desk: Desk): void {
-  const { desk: before, current, notice } = page();
+  const { desk: before, current } = page();
   const was = seatOf(before, current);
-  update({ desk, notice: notice?.pane && !seatOf(desk, notice.pane) ? undefined : notice });
+  update({ desk });
   if (!seatOf(desk, current)) replaceCurrent(desk, was);
   if (before.stamp && desk.focus && desk.focus.count !== before.focus?.count) follow(desk, desk.focus);
-  if (expected && seatOf(desk, expected)) {
-    choose(expected);
-    expected = undefined;
-  }
+  if (expected) choose(expected);
+  const offered = page().notice?.pane;
+  if (offered && (offered === page().current || !seatOf(desk, offered))) update({ notice: undefined });
 }
 
 /** The chosen pane has gone, or there was none. */
@@ -72,8 +75,8 @@ function replaceCurrent(desk: Desk, was: Seat | undefined): void {
     inFront[0] ??
     seats[0];
   // When a task ends under the person's hands, the rest of what they type must not reach its neighbour.
-  const theirDoing = !was || was.id === closing || was.terminal?.personal;
-  const takesKeys = theirDoing && next?.terminal?.personal && !page().dialog;
+  const theirDoing = !was || was.id === closing || isOwnShell(was);
+  const takesKeys = theirDoing && next && isOwnShell(next) && !page().dialog;
   update({ current: next?.id, keyboardFor: takesKeys ? next.id : undefined, scrollback: undefined });
 }
 
@@ -86,9 +89,8 @@ function follow(desk: Desk, { pane, byAgent }: NonNullable<Desk["focus"]>): void
   if (!seat || echo >= 0 || pane === current) return;
 
   const inView = !narrow && seat.tab.id === seatOf(desk, current)?.tab.id;
-  const inTerminal = document.activeElement?.closest(".xterm");
-  if (inView && inTerminal) return;
-  const busy = dialog || scrollback || (inTerminal && typedWithin(TYPING_MS));
+  if (inView && isInTerminal()) return;
+  const busy = dialog || scrollback || isTyping();
   if (!busy) update({ current: pane, keyboardFor: undefined });
   else if (byAgent && !inView) update({ notice: { text: `An agent wants you to see ${nameOf(seat)}`, pane } });
 }

@@ -21,16 +21,21 @@ export function pathLabel(path: string): string {
   return oneLine(`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);
 }
 
-export function nameOf({ terminal, origin, task }: Seat): string {
+/** Its name is only a number, so its command says more. */
+const isNameless = ({ task, released, terminal }: Seat): boolean => Boolean(task || released || terminal?.exec);
+
+export function nameOf(seat: Seat): string {
+  const { terminal, origin } = seat;
   if (origin) return oneLine(origin.name);
   if (!terminal || terminal.personal) return "Shell";
-  // A task's program is given by its whole path, and an exec session's name is only a number.
-  return oneLine(task || terminal.exec ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
+  // A task's program is given by its whole path.
+  return oneLine(isNameless(seat) ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
 }
 
-export function detailOf({ terminal, origin, task }: Seat): string {
+export function detailOf(seat: Seat): string {
+  const { terminal, origin } = seat;
   if (!terminal || origin) return pathLabel(origin?.cwd ?? "");
-  return terminal.personal || task || terminal.exec ? pathLabel(terminal.cwd) : oneLine(terminal.command);
+  return terminal.personal || isNameless(seat) ? pathLabel(terminal.cwd) : oneLine(terminal.command);
 }
 
 const LIVE: Record<Exclude<State, "exited">, Label> = {
@@ -39,7 +44,7 @@ const LIVE: Record<Exclude<State, "exited">, Label> = {
   person: { text: "You have control", tone: "yours" },
   input: { text: "Wants input", tone: "waits" },
   running: { text: "Running", tone: "busy" },
-  ready: { text: "At its prompt", tone: "calm" },
+  ready: { text: "Idle", tone: "calm" },
 };
 
 const OTHER = {
@@ -49,25 +54,27 @@ const OTHER = {
   succeeded: { text: "Succeeded", tone: "good" },
 } satisfies Record<string, Label>;
 
-export function stateOf({ terminal, origin }: Seat): Label {
+export function stateOf({ terminal, origin, released }: Seat): Label {
   if (origin?.grant === "asking") return GRANTS.asking;
   if (!terminal) return origin ? LIVE.running : OTHER.starting;
   const { state, exitCode, signal, ports } = terminal;
   if (state === "running" && ports.length > 0) return OTHER.serving;
+  if (released && state === "asked") return LIVE.person;
   if (state !== "exited") return LIVE[state];
   if (exitCode === null) return OTHER.ended;
   if (exitCode === 0) return OTHER.succeeded;
   return { text: signal ? `Ended by ${oneLine(signal)}` : `Exit ${exitCode}`, tone: "bad" };
 }
 
-export function controlOf({ terminal, task, origin }: Seat): string {
+export function controlOf({ terminal, task, released }: Seat): string {
   const from = task ? ` · a task of ${oneLine(task.origin)}` : "";
   if (!terminal || terminal.status === "exited") return `It has ended${from}`;
+  if (released) return "The agent's grant has ended, so this is yours";
   if (terminal.pipe) return "It runs on a pipe, and takes no input";
   if (terminal.message) return whole(terminal.message);
   if (terminal.state === "asked") return `The agent asks you to type here${from}`;
   if (terminal.state === "person") return `You have control${from}`;
-  return origin ? "The agent itself runs here" : `The agent has control${from}`;
+  return `The agent has control${from}`;
 }
 
 export const GRANTS: Record<Grant, Label> = {

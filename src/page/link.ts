@@ -37,16 +37,16 @@ export function connect(onDesk: (desk: Desk) => void): void {
     else if (message.kind === "desk") {
       // What failed while there was no link is no news once it is back.
       if (page().link === "lost" || page().link === "stopped") update({ notice: undefined });
-      update({ link: "live", fault: undefined, home: message.home, cwd: message.cwd });
+      update({ link: "live", startFault: undefined, home: message.home, cwd: message.cwd });
       onDesk(message.desk);
-    } else if (!starting) update({ link: "stopped", fault: message.error?.message ?? page().fault });
+    } else if (!starting) update({ link: "stopped", fault: message.error?.message });
   });
   socket.reconnect();
 }
 
 export async function start(): Promise<void> {
   starting = true;
-  await ask("start", {}).catch((error: Error) => update({ fault: error.message }));
+  await ask("start", {}).catch((error: Error) => update({ startFault: error.message }));
   starting = false;
 }
 

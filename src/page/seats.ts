@@ -4,11 +4,9 @@ import { type Desk, type OriginSummary, type Pane, panesOf, type Tab, type Works
 import type { TerminalRef } from "./link.js";
 
 /** A pane, with where it is and what is in it. */
-export interface Seat {
-  id: string;
+export interface Seat extends Pick<Pane, "id" | "task" | "released"> {
   workspace: Workspace;
   tab: Tab;
-  task?: Pane["task"];
   terminal?: Summary;
   origin?: OriginSummary;
 }
@@ -25,9 +23,9 @@ export function seatsOf(desk: Desk): Seat[] {
 function findSeats(desk: Desk): Seat[] {
   const terminals = new Map(desk.terminals.map((each) => [each.paneId, each]));
   const seat = (id: string, tab: Tab, workspace: Workspace): Seat => {
-    const { task, terminal = "", origin } = desk.panes[id] ?? {};
+    const { task, released, terminal = "", origin } = desk.panes[id] ?? {};
     const agent = desk.origins.find((each) => each.id === origin);
-    return { id, tab, workspace, task, terminal: terminals.get(terminal), origin: agent };
+    return { id, tab, workspace, task, released, terminal: terminals.get(terminal), origin: agent };
   };
   return desk.workspaces.flatMap((workspace) =>
     workspace.tabs.flatMap((tab) => panesOf(tab.layout).map((id) => seat(id, tab, workspace))),
@@ -39,8 +37,16 @@ export const seatOf = (desk: Desk, pane: string | undefined): Seat | undefined =
 
 export const refOf = ({ name, paneId }: Summary): TerminalRef => ({ name, id: paneId });
 
-export const needsPerson = ({ terminal }: Seat): boolean =>
-  terminal?.personal === false && (terminal.state === "asked" || terminal.state === "secret");
+export const needsPerson = (seat: Seat): boolean =>
+  isShared(seat) && (seat.terminal?.state === "asked" || seat.terminal?.state === "secret");
+
+/** The terminal of `termcue agent` is personal too. Its program is the agent itself, whose pid is 0 while it starts. */
+export const isOwnShell = ({ terminal, origin }: Seat): boolean =>
+  terminal?.personal === true && origin?.pid !== terminal.pid && origin?.pid !== 0;
+
+/** Whether control can pass between the person and an agent. */
+export const isShared = ({ terminal, released }: Seat): boolean =>
+  terminal !== undefined && takesInput(terminal) && !terminal.personal && !released;
 
 export const takesInput = ({ status, pipe }: Summary): boolean => status === "running" && !pipe;
 

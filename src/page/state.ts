@@ -18,6 +18,8 @@ export interface State {
   link: "connecting" | "live" | "lost" | "stopped";
   /** Why termcue cannot be used, unless it was simply stopped. */
   fault?: string;
+  /** Why it did not start when this page last tried. */
+  startFault?: string;
   desk: Desk;
   home: string;
   /** Where `termcue web` was started. */

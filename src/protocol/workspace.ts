@@ -44,6 +44,8 @@ export interface Pane {
   origin?: string;
   /** `origin` is the name of the one that made it. */
   task?: { origin: string; policy: Policy; state: TaskState; owner: Owner };
+  /** It held a task whose grant has ended, and which no agent controls any more. */
+  released?: boolean;
   /** It is left from before termcue stopped, and gets a fresh shell when a person comes. */
   dormant?: boolean;
 }

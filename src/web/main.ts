@@ -25,15 +25,16 @@ export async function serve({ stateDir, scope }: Client, port: number, open: boo
   });
   const gate = new Gate((server.address() as AddressInfo).port);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.requestBytes });
+  sockets.on("connection", (socket) => new Visit(socket, place));
   server.on("request", serveFiles(gate)).on("upgrade", (request, stream, head) => {
     const foreign = gate.isForeign(request) || !request.headers.origin;
     const refusal = foreign ? 403 : gate.mayConnect(request) ? undefined : 401;
-    if (!refusal) return sockets.handleUpgrade(request, stream, head, (socket) => new Visit(socket, place));
+    if (!refusal) return sockets.handleUpgrade(request, stream, head, (socket) => sockets.emit("connection", socket));
     stream.on("error", () => {}).end(`HTTP/1.1 ${refusal} ${STATUS_CODES[refusal]}\r\nConnection: close\r\n\r\n`);
   });
 
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit());
-  if (open) openBrowser(gate.link);
+  if (open) sockets.once("connection", openBrowser(gate.link));
   return gate.link;
 }
 

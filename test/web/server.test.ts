@@ -115,7 +115,6 @@ test("the browser is opened on a private file, which leads to the workspace", as
   expect(entries.map(({ url }) => url).join()).not.toContain(web.token);
   await tab.reload();
   await tab.getByText("No terminals yet").waitFor();
-
-  expect(await web.end()).toEqual([0, null]);
   expect(existsSync(dirname(file))).toBe(false);
+  expect(await web.end()).toEqual([0, null]);
 });

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
-import { eventually } from "../support/fixture.js";
+import { BIN, eventually } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
+import { personAt } from "../support/person.js";
 import { button, enter, openShell, pane, row, screenOf, shows, test, titled, withKeyboard } from "./fixture.js";
 
 const sheetOf = (page) => page.getByRole("alertdialog");
@@ -112,6 +113,10 @@ test("an agent's focus shows its task to someone who only watches, and gives it 
   await button(page, "Return Control").waitFor();
   await page.keyboard.press("Control+]");
   await agent.until(task, (snapshot) => snapshot.task.owner === "agent");
+
+  await button(grantsOf(page), "Revoke").click();
+  await pane(page, "sh").getByText("this is yours").waitFor();
+  expect(await button(page, /Control/).count()).toBe(0);
 });
 
 test("looking leaves an agent's terminal as it is, and its question shows whole", async ({ page, terminals }) => {
@@ -130,4 +135,29 @@ test("looking leaves an agent's terminal as it is, and its question shows whole"
   await button(page, "Return Control").click();
   expect((await asking).cue).toBe("input");
   await eventually(async () => expect((await terminals.list())[0].cols).toBeLessThan(200));
+});
+
+test("an agent that a person is attached to keeps that window's size, and is not closed unasked", async ({
+  page,
+  terminals,
+}) => {
+  const script = "while read -p 'Say: '; do stty size; done";
+  const person = await personAt(terminals, ["agent", "--", "bash", "-c", script]);
+  const agent = pane(page, "bash -c");
+  await shows(agent, "Say:");
+  await person.press("Enter");
+  await shows(agent, "23 80");
+  await button(agent, "Close pane").click();
+  await button(page.getByRole("dialog"), "Cancel").click();
+  await person.press("Enter");
+  await shows(agent, /23 80.*23 80/s);
+});
+
+test("an agent that is started in one of the page's shells follows its pane's size", async ({ page }) => {
+  await openShell(page);
+  const script = 'until [ "$(tput cols)" -lt 70 ]; do sleep 0.05; done; echo narrow-$((1)); read';
+  await enter(page, `${BIN} agent -- bash -c '${script}'`);
+  await grantsOf(page).waitFor();
+  await page.keyboard.press("Control+Shift+D");
+  await shows(pane(page, "bash -c"), "narrow-1");
 });

@@ -23,10 +23,11 @@ export function deskOf(stamp: string, services: Services): Desk {
         { origin: oneLine(originName), policy, state, owner },
       ]),
   );
-  const shown = [...panes.byId.values()].map(({ id, dormant }): [string, Pane] => [
-    id,
-    { id, terminal: panes.terminalOf(id)?.id, origin: hosts.get(id), task: managed.get(id), dormant },
-  ]);
+  const shown = [...panes.byId.values()].map(({ id, dormant }): [string, Pane] => {
+    const [terminal, task] = [panes.terminalOf(id), managed.get(id)];
+    const released = (terminal?.about.task !== undefined && !task) || undefined;
+    return [id, { id, terminal: terminal?.id, origin: hosts.get(id), task, released, dormant }];
+  });
   const summary = (origin: Origin): OriginSummary => {
     const { id, name, cwd, pid, pane, grant, unattended } = origin;
     const liveTasks = tasks.of(origin).filter(({ owner }) => owner !== "finished").length;

@@ -2,7 +2,7 @@
 import { useEffect, useEffectEvent } from "react";
 import type { Summary } from "../../protocol/viewing.js";
 import { tell } from "../link.js";
-import { isHeld, refOf, type Seat, takesInput } from "../seats.js";
+import { isHeld, isOwnShell, refOf, type Seat, takesInput } from "../seats.js";
 import { usePage } from "../state.js";
 import type { Screen } from "./screen.js";
 
@@ -10,12 +10,12 @@ import type { Screen } from "./screen.js";
 const SETTLE_MS = 80;
 
 /** Any other has the size that its agent chose, or that of a person's window, and looking leaves that alone. */
-export const alwaysFits = ({ task }: Seat, terminal: Summary): boolean =>
-  takesInput(terminal) && (terminal.personal || task !== undefined);
+export const alwaysFits = (seat: Seat, terminal: Summary): boolean =>
+  takesInput(terminal) && Boolean(isOwnShell(seat) || seat.task || seat.released);
 
 export function useFit(screen: Screen | undefined, seat: Seat, terminal: Summary): void {
   const live = usePage((state) => state.link === "live");
-  const mayFit = alwaysFits(seat, terminal) || isHeld(terminal);
+  const mayFit = alwaysFits(seat, terminal) || terminal.personal || isHeld(terminal);
 
   const fit = useEffectEvent(({ room, size, hasKeyboard }: Screen) => {
     if (!room || !(hasKeyboard || alwaysFits(seat, terminal))) return;

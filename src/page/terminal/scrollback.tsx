@@ -1,28 +1,34 @@
 // A terminal's past as plain text, over its live screen.
 import { ArrowDownToLine, Search } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { chordOf, KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { withoutBidi } from "../labels.js";
 import { act, type TerminalRef } from "../link.js";
-import { update } from "../state.js";
+import { type State, update } from "../state.js";
 import { Matches } from "./matches.js";
 
 /** More of the log is fetched at the top, up to what a browser still lays out without a long pause. */
 const [FIRST_CHARS, MOST_CHARS] = [64_000, 1_024_000];
+/** It opens a little above its end, as if the wheel had scrolled it. */
+const NOTCH_PX = 60;
 
-interface Props {
-  pane: string;
+export function Scrollback({
+  shown,
+  terminal,
+}: {
+  shown: NonNullable<State["scrollback"]>;
   terminal: TerminalRef;
-  searching: boolean;
-}
-
-export function Scrollback({ pane, terminal, searching }: Props): ReactNode {
+}): ReactNode {
+  const { pane } = shown;
   const [query, setQuery] = useState("");
   const field = useRef<HTMLInputElement>(null);
   const box = useRef<HTMLDivElement>(null);
 
   const leave = (): void => {
-    if (box.current?.contains(document.activeElement)) choose(pane);
+    // The keyboard goes back to the terminal only if it was here, or nowhere after a click on the text.
+    if (box.current?.contains(document.activeElement) || box.current?.contains(getSelection()?.anchorNode ?? null))
+      choose(pane);
     update({ scrollback: undefined });
   };
 
@@ -33,6 +39,7 @@ export function Scrollback({ pane, terminal, searching }: Props): ReactNode {
     const pages = { PageUp: -1, PageDown: 1 }[event.key];
     if (event.key === "Escape" || (pages === 1 && !query && log && isAtEnd(log))) leave();
     else if (pages) log?.scrollBy({ top: pages * 0.9 * log.clientHeight });
+    else if (chordOf(event) === KEYS.copy) void navigator.clipboard.writeText(`${getSelection()}`);
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -45,8 +52,8 @@ export function Scrollback({ pane, terminal, searching }: Props): ReactNode {
   }, []);
 
   useEffect(() => {
-    if (searching) field.current?.focus();
-  }, [searching]);
+    if (shown.searching) field.current?.focus();
+  }, [shown]);
 
   return (
     <div className="scrollback" ref={box}>
@@ -73,25 +80,27 @@ const isAtEnd = (log: Element): boolean => log.scrollHeight - log.scrollTop - lo
 
 function Tail({ terminal: { name, id }, onEnd }: { terminal: TerminalRef; onEnd(): void }): ReactNode {
   const [chars, setChars] = useState(FIRST_CHARS);
-  const [tail, setTail] = useState<{ text: string; cut: boolean }>();
+  const [tail, setTail] = useState<{ text: string; chars: number }>();
   const log = useRef<HTMLDivElement>(null);
   const fromEnd = useRef(0);
+  // The engine cuts at a line's end, so a text that was cut may be as short as half of what was asked for.
+  const cut = tail?.chars === chars && tail.text.length >= chars / 2;
 
   useEffect(() => {
     void act("tail", { terminal: { name, id }, chars }).then((answer) => {
-      // The engine cuts at a line's end, so a text that was cut may be as short as half of what was asked for.
-      if (answer) setTail({ text: withoutBidi(answer.text), cut: answer.text.length >= chars / 2 });
+      if (answer) setTail({ text: withoutBidi(answer.text), chars });
     });
   }, [name, id, chars]);
 
   useLayoutEffect(() => {
     const { current } = log;
-    if (current && tail) current.scrollTop = current.scrollHeight - (fromEnd.current || current.clientHeight + 60);
+    if (current && tail)
+      current.scrollTop = current.scrollHeight - (fromEnd.current || current.clientHeight + NOTCH_PX);
   }, [tail]);
 
   const onScroll = ({ currentTarget: { scrollTop, scrollHeight } }: { currentTarget: HTMLElement }): void => {
     fromEnd.current = scrollHeight - scrollTop;
-    if (scrollTop === 0 && tail?.cut && tail.text.length >= chars / 2) setChars(Math.min(4 * chars, MOST_CHARS));
+    if (scrollTop === 0 && cut) setChars(Math.min(4 * chars, MOST_CHARS));
   };
 
   return (
@@ -101,7 +110,7 @@ function Tail({ terminal: { name, id }, onEnd }: { terminal: TerminalRef; onEnd(
       onScroll={onScroll}
       onWheel={({ deltaY, currentTarget }) => deltaY > 0 && isAtEnd(currentTarget) && onEnd()}
     >
-      {tail?.cut && chars === MOST_CHARS && <p className="aside">Search finds what is older than this.</p>}
+      {cut && chars === MOST_CHARS && <p className="aside">Search finds what is older than this.</p>}
       {tail?.text === "" && <p className="aside">It has printed no lines yet.</p>}
       <pre>{tail?.text}</pre>
     </div>

@@ -5,7 +5,7 @@ import { closePane, openShell, returnControl, takeControl } from "../actions.js"
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { controlOf, detailOf, nameOf, stateOf } from "../labels.js";
-import { isHeld, needsPerson, refOf, type Seat, takesInput } from "../seats.js";
+import { isHeld, isShared, needsPerson, refOf, type Seat } from "../seats.js";
 import { update, usePage } from "../state.js";
 import { LiveTerminal } from "../terminal/live-terminal.js";
 import { Scrollback } from "../terminal/scrollback.js";
@@ -27,7 +27,7 @@ export function PaneView({ seat }: { seat: Seat }): ReactNode {
       <Heading seat={seat} />
       <div className="content">
         {terminal && <LiveTerminal key={terminal.paneId} seat={seat} terminal={terminal} />}
-        {terminal && scrollback && <Scrollback pane={id} terminal={refOf(terminal)} searching={scrollback.searching} />}
+        {terminal && scrollback && <Scrollback shown={scrollback} terminal={refOf(terminal)} />}
         {!terminal && origin && <OutsideAgent origin={origin} />}
       </div>
       {terminal && !terminal.personal && <Control seat={seat} terminal={terminal} />}
@@ -45,7 +45,7 @@ function Heading({ seat }: { seat: Seat }): ReactNode {
         type="button"
         className="title"
         tabIndex={-1}
-        title={terminal && detailOf(seat)}
+        title={`${nameOf(seat)}\n${detailOf(seat)}`}
         onClick={() => choose(id)}
       >
         <span className="name">{nameOf(seat)}</span>
@@ -79,17 +79,17 @@ function Heading({ seat }: { seat: Seat }): ReactNode {
 
 /** It is there in every state, so that a change of control does not resize the program. */
 function Control({ seat, terminal }: { seat: Seat; terminal: Summary }): ReactNode {
-  const held = isHeld(terminal);
+  const held = isShared(seat) && isHeld(terminal);
   return (
     <footer data-tone={held || needsPerson(seat) ? stateOf(seat).tone : undefined}>
-      {held ? <Hand /> : <Bot />}
-      <span className={terminal.message ? "message" : "name"}>{controlOf(seat)}</span>
-      {takesInput(terminal) && held && (
+      {held || seat.released ? <Hand /> : <Bot />}
+      <span className={held && terminal.message ? "message" : "name"}>{controlOf(seat)}</span>
+      {held && (
         <button type="button" className="primary" onClick={() => returnControl(terminal)}>
           Return Control <kbd>{KEYS.handBack}</kbd>
         </button>
       )}
-      {takesInput(terminal) && !held && (
+      {isShared(seat) && !held && (
         <button type="button" onClick={({ detail }) => detail < 2 && takeControl(seat.id, terminal)}>
           Take Control
         </button>

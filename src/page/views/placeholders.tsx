@@ -31,7 +31,7 @@ export function Welcome(): ReactNode {
 }
 
 export function Stopped(): ReactNode {
-  const fault = usePage((state) => state.fault);
+  const fault = usePage((state) => state.fault ?? state.startFault);
   return (
     <main className="placeholder">
       <Power />
