@@ -1,5 +1,4 @@
 // What a person can do, whether by a button, a shortcut or the list of commands.
-
 import { TASK_LIMITS } from "../protocol/tasks.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { Layout, OriginSummary, Side, Split } from "../protocol/workspace.js";

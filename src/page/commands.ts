@@ -2,7 +2,7 @@
 import * as actions from "./actions.js";
 import { switchTheme } from "./appearance.js";
 import { choose, isTyping } from "./focus.js";
-import { nameOf, stateOf, whole } from "./labels.js";
+import { addressOf, nameOf, stateOf, whole } from "./labels.js";
 import { act } from "./link.js";
 import { isHeld, isShared, refOf, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
@@ -11,8 +11,8 @@ export interface Command {
   label: string;
   detail?: string;
   keys?: string;
-  /** Absent while it does not apply. Its keys then go to the terminal. */
-  run?: () => unknown;
+  /** There is none while it does not apply. Its keys then go to the terminal. */
+  run?: false | (() => unknown);
 }
 
 /** Terminals have no code for Ctrl+Shift and a letter, and browsers let a page have these. Ctrl+] is as in attach. */
@@ -23,19 +23,19 @@ export const KEYS = {
   ...{ copy: "Ctrl+Shift+C", paste: "Ctrl+Shift+V" },
 };
 
-const BY_PLACE: Record<string, string> = { Period: ".", Comma: ",", BracketRight: "]" };
+const MARKS: Record<string, string> = { ">": ".", "<": ",", "]": "]", Period: ".", Comma: ",", BracketRight: "]" };
 
 export function chordOf({ key, code, ctrlKey, altKey, shiftKey, metaKey }: KeyboardEvent): string {
-  // In a layout without Latin letters, a key's place names it.
-  const name = /^[a-z]$/i.test(key) ? key.toUpperCase() : (BY_PLACE[code] ?? /^Key(.)/.exec(code)?.[1] ?? key);
+  // In a layout that lacks the character, a key's place names it.
+  const name = /^[a-z]$/i.test(key)
+    ? key.toUpperCase()
+    : (MARKS[key] ?? MARKS[code] ?? /^Key(.)/.exec(code)?.[1] ?? key);
   return [ctrlKey && "Ctrl", altKey && "Alt", metaKey && "Meta", shiftKey && "Shift", name].filter(Boolean).join("+");
 }
 
-const when = (applies: unknown, run: () => unknown): Command["run"] => (applies ? run : undefined);
-
 function paneCommands(seat: Seat): Command[] {
   const { id, terminal, tab } = seat;
-  const live = terminal && isShared(seat);
+  const shared = isShared(seat) && terminal;
   const inSplit = tab.layout !== id;
   const scrollback = (searching: boolean) => terminal && (() => update({ scrollback: { pane: id, searching } }));
   return [
@@ -45,20 +45,25 @@ function paneCommands(seat: Seat): Command[] {
     { label: "Next pane", keys: KEYS.next, run: () => actions.stepPane(1) },
     { label: "Previous pane", keys: KEYS.previous, run: () => actions.stepPane(-1) },
     { label: "Search scrollback", keys: KEYS.search, run: scrollback(true) },
-    { label: "Scroll back", keys: KEYS.scroll, run: page().scrollback ? undefined : scrollback(false) },
-    { label: "Take Control", run: live ? when(!isHeld(terminal), () => actions.takeControl(id, terminal)) : undefined },
+    { label: "Scroll back", keys: KEYS.scroll, run: page().scrollback?.pane !== id && scrollback(false) },
+    { label: "Take Control", run: shared && !isHeld(shared) && (() => actions.takeControl(id, shared)) },
     {
-      ...{ label: "Return Control", keys: KEYS.handBack },
-      run: live ? when(isHeld(terminal), () => actions.returnControl(terminal)) : undefined,
+      label: "Return Control",
+      keys: KEYS.handBack,
+      run: shared && isHeld(shared) && (() => actions.returnControl(shared)),
     },
     {
       label: "Interrupt",
-      run: terminal && when(terminal.status === "running", () => act("interrupt", { terminal: refOf(terminal) })),
+      run: terminal?.status === "running" && (() => act("interrupt", { terminal: refOf(terminal) })),
     },
+    ...(terminal?.ports ?? []).map((port) => ({
+      label: `Open port ${port}`,
+      run: () => window.open(addressOf(port), "_blank", "noopener"),
+    })),
     { label: "Rename tab…", run: () => update({ dialog: { kind: "rename", tab: tab.id, title: tab.title ?? "" } }) },
-    { label: "Grow pane", run: when(inSplit, () => actions.resizePane(seat, 0.1)) },
-    { label: "Shrink pane", run: when(inSplit, () => actions.resizePane(seat, -0.1)) },
-    { label: "Move pane to its own tab", run: when(inSplit, () => actions.movePane(seat, {})) },
+    { label: "Grow pane", run: inSplit && (() => actions.resizePane(seat, 0.1)) },
+    { label: "Shrink pane", run: inSplit && (() => actions.resizePane(seat, -0.1)) },
+    { label: "Move pane to its own tab", run: inSplit && (() => actions.movePane(seat, {})) },
   ];
 }
 

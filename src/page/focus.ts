@@ -36,10 +36,10 @@ export function choose(pane: string, withKeyboard = true): void {
     echoes.push(pane);
     tell("arrange", { focus: pane });
   }
-  update(({ notice, scrollback }) => ({
+  update(({ desk, notice, scrollback }) => ({
     ...{ current: pane, keyboardFor: withKeyboard && seat.terminal ? pane : undefined, drawer: false },
     notice: notice?.pane === pane ? undefined : notice,
-    scrollback: scrollback?.pane === pane ? scrollback : undefined,
+    scrollback: seatOf(desk, scrollback?.pane)?.tab === seat.tab ? scrollback : undefined,
   }));
 }
 
@@ -90,7 +90,7 @@ function follow(desk: Desk, { pane, byAgent }: NonNullable<Desk["focus"]>): void
 
   const inView = !narrow && seat.tab.id === seatOf(desk, current)?.tab.id;
   if (inView && isInTerminal()) return;
-  const busy = dialog || scrollback || isTyping();
+  const busy = dialog || seatOf(desk, scrollback?.pane) || isTyping();
   if (!busy) update({ current: pane, keyboardFor: undefined });
   else if (byAgent && !inView) update({ notice: { text: `An agent wants you to see ${nameOf(seat)}`, pane } });
 }

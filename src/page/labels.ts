@@ -16,6 +16,9 @@ export const whole = (text: string): string => oneLine(text, Number.POSITIVE_INF
 /** For a program's output. A browser would obey these marks and reorder the text; a word joiner takes no room either. */
 export const withoutBidi = (text: string): string => text.replace(/\p{Bidi_Control}/gu, "\u2060");
 
+/** By name, since a server may listen on either loopback address. */
+export const addressOf = (port: number): string => `http://localhost:${port}/`;
+
 export function pathLabel(path: string): string {
   const { home } = page();
   return oneLine(`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);

@@ -14,10 +14,10 @@ export function CommandList(): ReactNode {
   );
 
   const run = (command: Command | undefined): void => {
-    if (!command) return;
+    if (!command?.run) return;
     // The command may move the keyboard, which an open dialog would not allow.
     flushSync(closeDialog);
-    command.run?.();
+    command.run();
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];

@@ -24,7 +24,7 @@ export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary
 
   const onTyping = useEffectEvent(() => {
     noteTyping();
-    if (page().scrollback) update({ scrollback: undefined });
+    if (page().scrollback?.pane === seat.id) update({ scrollback: undefined });
   });
 
   const onWheel = useEffectEvent((event: WheelEvent) => {

@@ -13,13 +13,13 @@ const [FIRST_CHARS, MOST_CHARS] = [64_000, 1_024_000];
 /** It opens a little above its end, as if the wheel had scrolled it. */
 const NOTCH_PX = 60;
 
-export function Scrollback({
-  shown,
-  terminal,
-}: {
+interface Props {
+  /** A new one each time the person asks for it. */
   shown: NonNullable<State["scrollback"]>;
   terminal: TerminalRef;
-}): ReactNode {
+}
+
+export function Scrollback({ shown, terminal }: Props): ReactNode {
   const { pane } = shown;
   const [query, setQuery] = useState("");
   const field = useRef<HTMLInputElement>(null);

@@ -4,7 +4,7 @@ import type { Summary } from "../../protocol/viewing.js";
 import { closePane, openShell, returnControl, takeControl } from "../actions.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
-import { controlOf, detailOf, nameOf, stateOf } from "../labels.js";
+import { addressOf, controlOf, detailOf, nameOf, stateOf } from "../labels.js";
 import { isHeld, isShared, needsPerson, refOf, type Seat } from "../seats.js";
 import { update, usePage } from "../state.js";
 import { LiveTerminal } from "../terminal/live-terminal.js";
@@ -52,7 +52,7 @@ function Heading({ seat }: { seat: Seat }): ReactNode {
         <span className="detail">{detailOf(seat)}</span>
       </button>
       {terminal?.ports.map((port) => (
-        <a key={port} className="port" href={`http://localhost:${port}/`} target="_blank" rel="noreferrer">
+        <a key={port} className="port" href={addressOf(port)} target="_blank" rel="noreferrer">
           :{port} <ArrowUpRight />
         </a>
       ))}
