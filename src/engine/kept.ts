@@ -25,10 +25,10 @@ export class Kept<Value> {
   /** Call it after each change to a value too, before answering. */
   set(key: string, value: Value): void {
     this.entries.set(key, value);
-    this.keeper.tell("keep", { key: this.prefix + key, value });
+    if (this.keeper.kept) this.keeper.tell("keep", { key: this.prefix + key, value });
   }
 
   delete(key: string): void {
-    if (this.entries.delete(key)) this.keeper.tell("keep", { key: this.prefix + key });
+    if (this.entries.delete(key) && this.keeper.kept) this.keeper.tell("keep", { key: this.prefix + key });
   }
 }

@@ -48,7 +48,7 @@ export function assemble(core: Core, bootId: string): Services {
   const { folder, keeper, keeperStatus, registry } = core;
   const origins = new Origins(folder, keeper, registry);
   const access = new Access(origins);
-  const panes = new Panes(new LayoutFile(folder), bootId, registry, origins);
+  const panes = new Panes(new LayoutFile(folder, keeper), bootId, registry, origins);
   return {
     ...{ ...core, origins, access, panes },
     sessions: new Sessions(registry),

@@ -30,6 +30,7 @@ test("in a terminal, the agent gets a pane that only the person reaches", async 
   const desk = await person.now();
   expect(desk.panes[desk.origins[0].pane].terminal).toBe(desk.terminals.find(({ name }) => name === "agent-1").paneId);
   expect(screen).toContain(`"originPaneID":"${desk.origins[0].pane}"`);
+  expect(desk.origins[0].pid).toBe(desk.terminals.find(({ name }) => name === "agent-1").pid);
   expect(screen).toContain("accessDenied");
   expect((await place.cli(["screen", "--space", "personal", "agent-1"])).stderr).toContain("accessDenied");
   await outer.type("yes\r");
@@ -65,6 +66,15 @@ test("an agent that an origin starts is another origin, and has to ask", async (
   const { stdout } = await origin.cli(["agent", "--", "node", BIN, "terminal", "list"]);
   expect(codeOf(JSON.parse(stdout))).toBe("permissionUnavailable");
   expect(codeOf(await origin.terminal("list"))).toBe("list");
+});
+
+test("the question names the agent that started this one", async ({ origin, person }) => {
+  const script = `node ${BIN} terminal list; while [ ! -e done ]; do sleep 0.05; done`;
+  const running = origin.cli(["agent", "--", "sh", "-c", script]);
+  const { details } = await person.reply(false);
+  await origin.exec(["touch", "done"]);
+  await running;
+  expect(details).toContainEqual(expect.stringContaining("Another agent started it: node -e"));
 });
 
 test("a secret in the agent's arguments is not shown to the person", async ({ place, person }) => {

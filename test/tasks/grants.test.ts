@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { panesOf } from "../../src/protocol/workspace.js";
@@ -101,6 +101,35 @@ test("grants, revisions, captures and replay survive the engine's death", async 
   expect((await origin.terminal("read", { task: quick })).snapshot.text).toBe("gone\n");
   expect((await origin.terminal("list")).workspace).toEqual(workspace);
   expect((await origin.cli(["stop", "--force"])).stderr).toContain("accessDenied");
+});
+
+test("a close that the engine dies in is finished by the next, and is no success", async ({ origin, place }) => {
+  const { enginePid } = await place.json(["status"]);
+  const script = `trap "kill -9 ${enginePid}; exit 0" TERM HUP; echo up; while :; do sleep 0.05; done`;
+  const task = (await origin.terminal("create-tab", {}, sh(script))).task.taskID;
+  await origin.until(task, ({ text }) => text.includes("up"));
+  expect((await origin.terminal("close", { task })).task).toMatchObject({ state: "cancelled", exitCode: null });
+  expect(isAlive(enginePid)).toBe(false);
+  expect((await origin.terminal("list")).workspace.paneCount).toBe(1);
+});
+
+test("a layout that the disk refused survives the engine's death", async ({ place }) => {
+  await place.connect();
+  const { enginePid } = await place.json(["status"]);
+  mkdirSync(join(place.stateDir, "records/workspaces.layout.json.new"));
+  const origin = await startOrigin(place, { allow: true });
+  const { task } = await origin.terminal("split", {}, ["/bin/cat"]);
+  const { workspace } = await origin.terminal("list");
+  process.kill(enginePid, "SIGKILL");
+  expect((await origin.terminal("list")).workspace).toEqual(workspace);
+  expect(codeOf(await origin.terminal("resize", { task: task.taskID, ratio: 0.2 }))).toBe("task");
+});
+
+test("panes that closed while nobody looked do not come back after a crash", async ({ origin, place }) => {
+  await origin.terminal("create-tab", { policy: "close-on-success" }, ["/bin/echo"]);
+  await origin.end();
+  const file = join(place.stateDir, "records/workspaces.layout.json");
+  await eventually(() => expect(JSON.parse(readFileSync(file, "utf8")).panes).toEqual([]));
 });
 
 test("after stop the layout comes back with fresh shells, and nothing else does", async ({ origin, person, place }) => {

@@ -4,10 +4,10 @@ import type { TaskRequest } from "../../protocol/requests.js";
 import type { TaskResponse } from "../../protocol/tasks.js";
 import { panesOf } from "../../protocol/workspace.js";
 import { Cancellation } from "../call.js";
-import { requireGrant } from "../origins/grants.js";
+import { requireGrant, requireStillGranted } from "../origins/grants.js";
 import { granteeOf, type Origin } from "../origins/origins.js";
 import type { Context, Operation } from "../services.js";
-import { change, requireStillGranted } from "../tasks/change.js";
+import { change } from "../tasks/change.js";
 import { create } from "../tasks/create.js";
 import type { TaskRecord } from "../tasks/tasks.js";
 import { CueWatch } from "../waits/cue-watch.js";
@@ -24,10 +24,8 @@ export const task: Operation<"task"> = async ({ secret, request, launch }, conte
     const record = tasks.find(origin, request.task);
     await (request.op === "wait" ? awaitChange(record, request, context) : settle(record, 0, context));
     requireStillGranted(record, context);
-    const shown = tasks.look(record);
-    const described = tasks.describe(record);
-    if (request.op === "wait") return { response: "task", task: described };
-    return { response: "snapshot", snapshot: { task: described, ...shown } };
+    const snapshot = tasks.snapshot(record);
+    return request.op === "wait" ? { response: "task", task: snapshot.task } : { response: "snapshot", snapshot };
   }
   return replays.once(granteeOf(origin), request, async (key) => {
     // It runs to its end even if this caller goes, since a retry will want the result.

@@ -15,16 +15,23 @@ export function requireGrant(secret: string | undefined, { call, origins, standi
   // A credential is of no use inside another origin.
   if (caller.within?.origin !== id) throw noOrigin();
   if (origin.grant === "granted") return origin;
-  if (origin.grant === "denied" || origin.grant === "revoked") {
-    const code = origin.grant === "denied" ? "permissionDenied" : "permissionRevoked";
-    throw new TermcueError(
-      code,
-      `The person has ${origin.grant} this agent's access. Stop, and do not work around it.`,
-    );
-  }
+  if (origin.grant === "denied" || origin.grant === "revoked") throw refusal(origin.grant);
   if (origin.grant === "unasked") origins.save({ ...origin, grant: "asking" });
-  if (!audience.canAnswer) throw nobodyToAsk("for permission");
+  if (!audience.canAnswer) throw nobodyToAsk("for permission", "try again");
   const message =
     "The person is being asked, in termcue's page or hub. Tell them so, and run `list` once they have answered.";
   throw new TermcueError("permissionRequired", message);
+}
+
+/** For a request that has waited. */
+export function requireStillGranted({ grantee }: { grantee: string }, { origins }: Context): void {
+  const grant = origins.grantOf(grantee);
+  if (grant === "granted") return;
+  if (grant === "revoked") throw refusal(grant);
+  throw new TermcueError("cancelled", "The agent's grant ended while this request waited, so it did nothing. Stop.");
+}
+
+function refusal(grant: "denied" | "revoked"): TermcueError {
+  const code = grant === "denied" ? "permissionDenied" : "permissionRevoked";
+  return new TermcueError(code, `The person has ${grant} this agent's access. Stop, and do not work around it.`);
 }

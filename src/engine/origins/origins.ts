@@ -18,6 +18,8 @@ export interface Origin {
   /** The key of the call that registered it. */
   createdBy: string;
   name: string;
+  /** The name of the origin that it was started inside, so that a refused agent cannot ask again as a stranger. */
+  parent?: string;
   cwd: string;
   /** It ends with this process, and with its pane's terminal if that has one. */
   pid: number;
@@ -50,8 +52,8 @@ export class Origins {
     this.kept = new Kept(keeper, "origin/");
     const files = existsSync(folder.credentials) ? readdirSync(folder.credentials) : [];
     for (const id of files) if (!this.get(id)) rmSync(this.credentialOf(id), { force: true });
-    registry.watchers.add(() => this.endThoseGone());
-    this.endThoseGone();
+    registry.watchers.add(() => this.follow());
+    this.follow();
   }
 
   all(): Origin[] {
@@ -62,9 +64,13 @@ export class Origins {
     return this.kept.get(id);
   }
 
-  /** Whether that origin still has that credential, and its grant. */
+  /** Nothing, unless that origin still has that credential. */
+  grantOf(grantee: string): Grant | undefined {
+    return this.all().find((origin) => granteeOf(origin) === grantee)?.grant;
+  }
+
   isGranted(grantee: string): boolean {
-    return this.all().some((origin) => granteeOf(origin) === grantee && origin.grant === "granted");
+    return this.grantOf(grantee) === "granted";
   }
 
   credentialOf(id: string): string {
@@ -89,7 +95,7 @@ export class Origins {
 
   rotate(origin: Origin): void {
     const fresh = { secret: this.issue(origin.id), generation: origin.generation + 1 };
-    this.save(Object.assign(origin, fresh, { grant: "unasked", unattended: false }));
+    this.save({ ...origin, ...fresh, grant: "unasked", unattended: false });
   }
 
   end({ id }: Origin): void {
@@ -104,6 +110,15 @@ export class Origins {
     for (const origin of this.all().filter(isOver)) this.end(origin);
     clearTimeout(this.timer);
     if (this.all().length > 0) this.timer = setTimeout(() => this.endThoseGone(), CHECK_MS);
+  }
+
+  /** An origin that starts in a pane is saved before its process exists. */
+  private follow(): void {
+    this.endThoseGone();
+    for (const origin of this.all()) {
+      const pid = origin.pid === 0 && this.registry.get(origin.terminal ?? "")?.pid;
+      if (pid) this.save({ ...origin, pid });
+    }
   }
 
   /** A file, and not the environment, so that a running agent can be given another. */

@@ -10,8 +10,8 @@ import { Waiting } from "../waits/wait.js";
 import { gone } from "../workspace/arrangement.js";
 import { granteeOf, type Origin, type Origins } from "./origins.js";
 
-export function nobodyToAsk(what: string): TermcueError {
-  const remedy = "Ask them to run `termcue web` or `termcue hub` in a terminal of their own, then try again.";
+export function nobodyToAsk(what: string, next: string): TermcueError {
+  const remedy = `Ask them to run \`termcue web\` or \`termcue hub\` in a terminal of their own, then ${next}.`;
   return new TermcueError("permissionUnavailable", `Nothing is open that could ask the person ${what}. ${remedy}`);
 }
 
@@ -73,6 +73,7 @@ function permissionFor(origin: Origin): Question {
     title: `Let ${oneLine(origin.name, 80)} run terminal tasks?`,
     details: [
       `It is process ${origin.pid}, in ${oneLine(origin.cwd)}.`,
+      ...(origin.parent ? [`Another agent started it: ${oneLine(origin.parent, 80)}.`] : []),
       "It and its tools could start any program as you, in new panes, and read those panes and type into them.",
       "termcue keeps it out of your panes and other agents' tasks.",
       "This lasts until its session ends or you revoke it.",

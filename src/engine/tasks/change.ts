@@ -3,6 +3,7 @@ import { TermcueError } from "../../protocol/errors.js";
 import type { Input, TaskRequest } from "../../protocol/requests.js";
 import { TASK_KEYS, TASK_LIMITS, type TaskResponse } from "../../protocol/tasks.js";
 import { typeInput } from "../input.js";
+import { requireStillGranted } from "../origins/grants.js";
 import type { Origin } from "../origins/origins.js";
 import { nobodyToAsk } from "../origins/questions.js";
 import { offer } from "../people/control.js";
@@ -67,32 +68,25 @@ function inputOf(request: Typing): Input | undefined {
   throw new TermcueError("invalidRequest", message);
 }
 
-/** With nobody to ask, a grant for unattended use covers a task that the agent controls. */
 async function close(task: TaskRecord, origin: Origin, context: Context): Promise<void> {
-  const { tasks, audience, questions, origins, registry, call } = context;
-  const terminal = tasks.terminalOf(task);
-  if (!terminal) return;
-  if (!terminal.ended && audience.canAnswer) {
-    const isMoot = (): boolean => terminal.ended || !origins.isGranted(task.grantee);
-    const allowed = await questions.confirmClose(origin, { pane: task.pane, terminal }, isMoot, call);
-    requireStillGranted(task, context);
-    const cause = allowed === false ? "The person chose to keep this task" : "The person did not answer in time";
-    if (!allowed)
-      throw new TermcueError("closeConfirmationDenied", `${cause}. Leave it running, and do not ask again.`);
-  } else if (!terminal.ended && (!origin.unattended || terminal.control))
-    throw nobodyToAsk("before a live task is closed");
-  await (terminal.dying ?? registry.kill(terminal));
+  const terminal = context.tasks.terminalOf(task);
+  if (terminal && !terminal.ended && !task.closing) await confirmClose(task, terminal, origin, context);
+  await context.tasks.close(task);
 }
 
-/** For a request that has waited. */
-export function requireStillGranted({ grantee }: TaskRecord, { origins }: Context): void {
-  if (origins.isGranted(grantee)) return;
-  if (origins.all().some(({ id, grant }) => grantee.startsWith(id) && grant === "revoked"))
-    throw new TermcueError(
-      "permissionRevoked",
-      "The person has revoked this agent's access. Stop, and do not work around it.",
-    );
-  throw new TermcueError("cancelled", "The agent's grant ended while this request waited, so it did nothing. Stop.");
+/** With nobody to ask, a grant for unattended use covers a task that the agent controls. */
+async function confirmClose(task: TaskRecord, terminal: Terminal, origin: Origin, context: Context): Promise<void> {
+  const { audience, questions, origins, call } = context;
+  if (!audience.canAnswer) {
+    if (origin.unattended && !terminal.control) return;
+    throw nobodyToAsk("before a live task is closed", "close it with a new request id");
+  }
+  const isMoot = (): boolean => terminal.ended || !origins.isGranted(task.grantee);
+  const allowed = await questions.confirmClose(origin, { pane: task.pane, terminal }, isMoot, call);
+  requireStillGranted(task, context);
+  if (allowed) return;
+  const cause = allowed === false ? "The person chose to keep this task" : "The person did not answer in time";
+  throw new TermcueError("closeConfirmationDenied", `${cause}. Leave it running, and do not ask again.`);
 }
 
 function requireLive(task: TaskRecord, { tasks }: Context): Terminal {

@@ -48,6 +48,7 @@ export async function create(
     .start(task, () => registry.start({ ...about, ...naming, within, task: id }, launch))
     .catch((error) => {
       const { code, message } = TermcueError.from(error);
+      if (code === "resourceLimit") throw error;
       throw new TermcueError(code === "commandNotFound" ? "invalidLaunchRequest" : "surfaceCreationFailed", message);
     });
   if (request.focus && panes.arrangement.placeOf(pane)) panes.bringForward(pane, true);

@@ -5,9 +5,11 @@ import type { Terminal } from "../terminal/terminal.js";
 export type Capture = Omit<Snapshot, "task">;
 type Status = Pick<Task, "state" | "owner" | "exitCode">;
 
-export function statusOf(terminal: Terminal | undefined, { state, owner, exitCode }: Status): Status {
+export function statusOf(terminal: Terminal | undefined, last: Status & { closing?: boolean }): Status {
+  const { state, owner, exitCode, closing } = last;
   if (owner === "finished") return { state, owner, exitCode };
-  if (!terminal || (terminal.dying && terminal.ended)) return { state: "cancelled", owner: "finished", exitCode: null };
+  if (!terminal || ((closing || terminal.dying) && terminal.ended))
+    return { state: "cancelled", owner: "finished", exitCode: null };
   const { control, cursors, progress } = terminal;
   if (progress.exit) {
     const code = progress.exit.exitCode;

@@ -1,5 +1,12 @@
 import { TermcueError } from "../../protocol/errors.js";
-import { type Owner, type Policy, TASK_LIMITS, type Task, type TaskState } from "../../protocol/tasks.js";
+import {
+  type Owner,
+  type Policy,
+  type Snapshot,
+  TASK_LIMITS,
+  type Task,
+  type TaskState,
+} from "../../protocol/tasks.js";
 import { fingerprint } from "../../store/folders.js";
 import type { KeeperLink } from "../keeper-link.js";
 import { Kept } from "../kept.js";
@@ -27,8 +34,10 @@ export interface TaskRecord {
   exitCode: number | null;
   /** Of the text that the revision stands for. */
   print: string;
+  /** Its end was decided while it was live, so however the program takes that, it is cancelled. */
+  closing?: boolean;
   /** Once its pane has closed. */
-  final?: Capture;
+  final?: Capture & { at: number };
 }
 
 /** The tasks of origins that have a grant. When that ends, their terminals stay as the person's. */
@@ -49,10 +58,12 @@ export class Tasks {
       if (terminal) this.terminals.set(task, terminal);
       // The last engine died just before it started the program, or just after it ended it.
       else if (task.state === "creating") this.drop(task);
-      else if (!task.final) this.update(task, { ...statusOf(undefined, task), final: { text: "", isTruncated: true } });
+      else if (!task.final)
+        this.update(task, { ...statusOf(undefined, task), final: { text: "", isTruncated: true, at: Date.now() } });
     }
     registry.watchers.add(() => this.sweep());
     this.sweep();
+    for (const task of this.all()) if (task.closing) this.close(task).catch(() => {});
   }
 
   all(): TaskRecord[] {
@@ -89,10 +100,18 @@ export class Tasks {
     });
   }
 
+  /** The decision goes to the keeper first, so that the next engine finishes what this one began. */
+  async close(task: TaskRecord): Promise<void> {
+    const terminal = this.terminals.get(task);
+    if (!terminal) return;
+    if (!terminal.ended) this.update(task, { closing: true });
+    await (terminal.dying ?? this.registry.kill(terminal));
+  }
+
   /** Brings the revision up to date. Text is compared only here, so a task that nobody reads costs nothing. */
   look(task: TaskRecord): Capture {
     const terminal = this.terminals.get(task);
-    if (!terminal) return task.final ?? { text: "", isTruncated: false };
+    if (!terminal) return { text: task.final?.text ?? "", isTruncated: task.final?.isTruncated ?? false };
     const shown = capture(terminal);
     this.update(task, { ...statusOf(terminal, task), print: fingerprint(shown.text) });
     if (terminal.progress.closed) terminal.log.close();
@@ -100,23 +119,16 @@ export class Tasks {
   }
 
   describe(task: TaskRecord): Task {
-    this.look(task);
+    return this.snapshot(task).task;
+  }
+
+  snapshot(task: TaskRecord): Snapshot {
+    const shown = this.look(task);
     const { id, pane, workspace, policy, revision, state, owner, exitCode } = task;
     task.tab = this.panes.arrangement.placeOf(pane)?.tab.id ?? task.tab;
-    return {
-      ...{
-        taskID: id,
-        paneID: pane,
-        tabID: task.tab,
-        workspaceID: workspace,
-        policy,
-        revision,
-        state,
-        owner,
-        exitCode,
-      },
-      cue: cueOf(this.terminals.get(task)),
-    };
+    const ids = { taskID: id, paneID: pane, tabID: task.tab, workspaceID: workspace };
+    const cue = cueOf(this.terminals.get(task));
+    return { task: { ...ids, policy, revision, state, owner, exitCode, cue }, ...shown };
   }
 
   private sweep(): void {
@@ -126,10 +138,10 @@ export class Tasks {
       else if (terminal) this.follow(task, terminal);
     }
     for (const origin of this.origins.all()) {
-      const finished = this.of(origin).filter(({ owner }) => owner === "finished");
-      // Those whose panes are still open go last.
-      finished.sort((a, b) => Number(!a.final) - Number(!b.final));
-      for (const task of finished.slice(0, -TASK_LIMITS.retained)) this.drop(task);
+      // A task stays for as long as its pane does, or its agent could neither read nor close it.
+      const closed = this.of(origin).flatMap((task) => (task.final ? { task, at: task.final.at } : []));
+      closed.sort((a, b) => a.at - b.at);
+      for (const { task } of closed.slice(0, -TASK_LIMITS.retained)) this.drop(task);
     }
   }
 
@@ -140,7 +152,7 @@ export class Tasks {
     // What the program left running would end with the pane, and a log that the disk refused is no capture.
     const done = task.policy === "close-on-success" && task.state === "succeeded" && progress.closed && !log.failed;
     if (!removed && !done) return;
-    this.update(task, { final: this.look(task) });
+    this.update(task, { final: { ...this.look(task), at: Date.now() } });
     this.terminals.delete(task);
     if (!removed) this.registry.remove(terminal);
   }
@@ -149,7 +161,7 @@ export class Tasks {
     const differing = Object.keys(changes).filter((key) => changes[key as never] !== task[key as never]);
     if (differing.length === 0 || !this.kept.get(task.id)) return;
     Object.assign(task, changes);
-    if (differing.some((key) => key !== "final")) task.revision++;
+    if (differing.some((key) => key !== "final" && key !== "closing")) task.revision++;
     this.kept.set(task.id, task);
   }
 

@@ -2,6 +2,8 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../../protocol/workspace.js";
 import type { StateFolder } from "../../store/folders.js";
+import type { KeeperLink } from "../keeper-link.js";
+import { Kept } from "../kept.js";
 
 /** A change that an older file would not satisfy needs a migration. */
 const LAYOUT_VERSION = 1;
@@ -29,12 +31,25 @@ export class LayoutFile {
   private readonly path: string;
   /** A file that a newer termcue wrote is left for it. */
   private foreign = false;
+  /** What could not be written. The next engine needs it, since origins and tasks name their panes. */
+  private readonly unwritten: Kept<StoredLayout>;
 
-  constructor(folder: StateFolder) {
+  constructor(folder: StateFolder, keeper: KeeperLink) {
+    this.unwritten = new Kept(keeper, "layout/");
     this.path = join(folder.records, "workspaces.layout.json");
   }
 
   read(): StoredLayout | undefined {
+    const stored = this.load();
+    return this.unwritten.get("last") ?? stored;
+  }
+
+  write(layout: StoredLayout): void {
+    if (!this.foreign && this.store(layout)) this.unwritten.delete("last");
+    else this.unwritten.set("last", layout);
+  }
+
+  private load(): StoredLayout | undefined {
     if (!existsSync(this.path)) return undefined;
     try {
       const stored = JSON.parse(readFileSync(this.path, "utf8"));
@@ -47,13 +62,14 @@ export class LayoutFile {
     }
   }
 
-  write(layout: StoredLayout): void {
-    if (this.foreign) return;
+  private store(layout: StoredLayout): boolean {
     try {
       writeFileSync(`${this.path}.new`, JSON.stringify({ version: LAYOUT_VERSION, ...layout }));
       renameSync(`${this.path}.new`, this.path);
+      return true;
     } catch {
-      // On a full disk the previous layout stands, and a terminal that it lacks gets a tab.
+      // On a full disk the previous file stands.
+      return false;
     }
   }
 }

@@ -8,6 +8,9 @@ import type { Terminal } from "../terminal/terminal.js";
 import { Arrangement, type Target } from "./arrangement.js";
 import type { LayoutFile, StoredLayout, StoredPane } from "./layout-file.js";
 
+/** Long enough that the programs which a shutdown ends just before the engine keep their panes. */
+const TIDY_MS = 2000;
+
 /** What each pane holds. Ordinary terminals get theirs only when someone looks, so that a quick command pays nothing. */
 export class Panes {
   readonly arrangement: Arrangement;
@@ -16,6 +19,7 @@ export class Panes {
   /** Rises with each change. */
   changes = 0;
   private ending: StoredLayout["ending"];
+  private tidying: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly file: LayoutFile,
@@ -26,6 +30,7 @@ export class Panes {
     const stored = file.read();
     this.arrangement = new Arrangement(stored?.workspaces ?? []);
     this.byId = new Map(stored?.panes.map((pane) => [pane.id, pane]));
+    registry.watchers.add(() => this.tidySoon());
     if (!stored || stored.bootId === bootId || stored.ending === "idle") return;
     for (const pane of this.byId.values()) pane.dormant = pane.revives;
     this.changed();
@@ -56,11 +61,7 @@ export class Panes {
 
   /** Drops the panes that hold nothing any more, and gives a tab to each terminal that has no pane. */
   reconcile(): void {
-    const hosting = new Set(this.origins.all().map(({ pane }) => pane));
-    const empty = [...this.byId.values()].filter(({ id, terminal, dormant }) => {
-      const held = this.terminalOf(id);
-      return !dormant && !(terminal ? held && (isShown(held) || held.pid === 0) : hosting.has(id));
-    });
+    const empty = this.empty();
     const placed = new Set([...this.byId.values()].map(({ terminal }) => terminal));
     const homeless = this.registry.all().filter((terminal) => isShown(terminal) && !placed.has(terminal.id));
     // New tabs come first, so that a workspace outlasts the replacement of its only terminal.
@@ -90,6 +91,23 @@ export class Panes {
     if (this.byId.size > 0 || this.registry.all().some(({ about }) => about.personal)) this.reconcile();
     this.ending = asked ? "stopped" : "idle";
     if (this.changes > 0 || this.byId.size > 0) this.save();
+  }
+
+  private empty(): StoredPane[] {
+    const hosting = new Set(this.origins.all().map(({ pane }) => pane));
+    return [...this.byId.values()].filter(({ id, terminal, dormant }) => {
+      const held = this.terminalOf(id);
+      return !dormant && !(terminal ? held && (isShown(held) || held.pid === 0) : hosting.has(id));
+    });
+  }
+
+  /** Even if nobody looks, a pane that has closed must leave the file, or it would come back after a reboot. */
+  private tidySoon(): void {
+    if (this.byId.size === 0) return;
+    this.tidying ??= setTimeout(() => {
+      this.tidying = undefined;
+      if (this.empty().some(({ revives }) => revives)) this.reconcile();
+    }, TIDY_MS);
   }
 
   private save(): void {

@@ -7,16 +7,29 @@ import { noOrigin, staleOrigin, TASK_LIMITS, type TaskResponse } from "../../pro
 import { GrammarError, parseTaskRequest, taskUsage } from "../task-grammar.js";
 import { defineVerb } from "../verb.js";
 
-/** The faults of termcue's other calls, under the codes that this one has. */
-const CODES: Partial<Record<ErrorCode, ErrorCode>> = {
-  ...{ lineTooLong: "invalidRequest", promptGone: "invalidRequest", sandboxed: "internalFailure" },
-  ...{
-    stateFolderUnusable: "internalFailure",
-    versionMismatch: "internalFailure",
-    engineUnavailable: "internalFailure",
-  },
-  ...{ connectionClosed: "internalFailure", unsupportedPlatform: "internalFailure" },
-};
+/** All that it prints. A fault that it shares with termcue's other calls goes under one of these. */
+const CODES: ErrorCode[] = [
+  "invalidSession",
+  "staleSession",
+  "permissionRequired",
+  "permissionUnavailable",
+  "permissionDenied",
+  "permissionRevoked",
+  "closeConfirmationDenied",
+  "cancelled",
+  "targetNotFound",
+  "targetNotOwned",
+  "invalidLaunchRequest",
+  "surfaceCreationFailed",
+  "invalidRequest",
+  "staleTerminalRevision",
+  "userControlsPane",
+  "processFinished",
+  "requestIDConflict",
+  "timeout",
+  "resourceLimit",
+];
+const BAD_INPUT: ErrorCode[] = ["lineTooLong", "promptGone"];
 
 export const terminal = defineVerb({
   name: "terminal",
@@ -65,5 +78,6 @@ async function ask(request: TaskRequest, { stateDir }: Client): Promise<TaskResp
 }
 
 function failure({ code, message }: ErrorData): TaskResponse {
-  return { response: "error", error: { code: CODES[code] ?? code, message } };
+  const nearest = BAD_INPUT.includes(code) ? "invalidRequest" : "internalFailure";
+  return { response: "error", error: { code: CODES.includes(code) ? code : nearest, message } };
 }
