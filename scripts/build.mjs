@@ -23,13 +23,29 @@ const common = {
 };
 const define = { TERMCUE_VERSION: JSON.stringify(version) };
 
-/** Leaves each front end that bin.ts loads on demand to its own bundle. */
+// CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
+const commonJs = {
+  ...common,
+  define: { ...define, "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+};
+const processes = { bin: "src/bin.ts", keeper: "src/keeper/main.ts", engine: "src/engine/main.ts" };
+
+/**
+ * Leaves each front end that bin.ts loads on demand to its own bundle, which loader.ts imports. A module that exports
+ * `then` is awaited like a promise.
+ */
 const frontEnds = {
   name: "front-ends",
-  setup: ({ onResolve }) =>
+  setup({ onResolve, onLoad }) {
     onResolve({ filter: /^\.\/\w+\/main\.js$/ }, ({ path, kind }) =>
-      kind === "dynamic-import" ? { path: path.replace("/main.js", ".js"), external: true } : undefined,
-    ),
+      kind === "dynamic-import" ? { path: path.replace("/main.js", ".js"), namespace: "front-end" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "front-end" }, ({ path }) => ({
+      contents: `export const then = (...callbacks) => importBeside("${path}").then(...callbacks);`,
+    }));
+  },
 };
 
 const results = await Promise.all([
@@ -60,21 +76,23 @@ const results = await Promise.all([
     loader: { ".html": "copy" },
     entryPoints: ["src/page/main.tsx", "src/page/index.html", "src/page/locked.html"],
   }),
-  // CommonJS, because starting Node's ES module loader adds about a third to a short-lived process.
   build({
-    ...common,
-    define: { ...define, "import.meta.dirname": "__dirname", "import.meta.filename": "__filename" },
-    format: "cjs",
+    ...commonJs,
+    // Only what is in a bundle gets its code cache.
+    external: common.external.filter((name) => !name.startsWith("@xterm/")),
+    supported: { "dynamic-import": false },
     plugins: [frontEnds],
-    outExtension: { ".js": ".cjs" },
-    entryPoints: { bin: "src/bin.ts", keeper: "src/keeper/main.ts", engine: "src/engine/main.ts" },
+    entryNames: "[name].bundle",
+    entryPoints: processes,
   }),
+  build({ ...commonJs, entryPoints: Object.keys(processes).map((out) => ({ in: "src/loader.ts", out })) }),
 ]);
 chmodSync(join(root, "dist/bin.cjs"), 0o755);
 copyPictureFiles(root);
 
-/** pi-tui names its licence and its author, but ships no text. */
+/** pi-tui names its licence and its author, but ships no text. xterm ships its own only in its main package. */
 function licenceOf(folder) {
+  if (folder.endsWith("@xterm/headless")) return licenceOf("node_modules/@xterm/xterm");
   const file = readdirSync(join(root, folder)).find((name) => /^licen[cs]e/i.test(name));
   if (file) return read(`${folder}/${file}`);
   const { license, author } = JSON.parse(read(`${folder}/package.json`));

@@ -20,6 +20,7 @@ const allowed = {
   pi: [...base, "client", "viewer", "install", "tools", "hub"],
   web: [...base, "client", "viewer", "install"],
   page: ["protocol", "web"],
+  "loader.ts": [],
   "index.ts": ["protocol", "client"],
   "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub", "web"],
 };

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // The one place that knows every front end. The others are bundles of their own, loaded only when asked for.
 import { main } from "./cli/main.js";
 import { TermcueError } from "./protocol/errors.js";

@@ -106,7 +106,7 @@ export class Client {
   }
 
   private async persist<Result>(method: string, envelope: Envelope, isOver: () => boolean): Promise<Result> {
-    const deadline = performance.now() + (envelope.timeoutMs ?? 0);
+    const deadline = now() + (envelope.timeoutMs ?? 0);
     for (let attempt = envelope; ; ) {
       const channel = this.channel ?? (await this.connect());
       if (isOver()) throw cancelled();
@@ -116,7 +116,7 @@ export class Client {
         if (!(error instanceof TermcueError && error.code === "connectionClosed") || isOver()) throw error;
         if (this.closed) throw closedByCaller();
         this.drop(channel);
-        attempt = { ...envelope, retry: true, timeoutMs: Math.max(0, deadline - performance.now()) };
+        attempt = { ...envelope, retry: true, timeoutMs: Math.max(0, deadline - now()) };
       }
     }
   }
@@ -156,6 +156,9 @@ export class Client {
     this.connection = undefined;
   }
 }
+
+/** Not `performance.now()`, whose first use loads a millisecond of Node's modules. */
+const now = (): number => process.uptime() * 1000;
 
 /** A deleted directory still has the name that the shell gave it, and errors can name it. */
 function currentDirectory(): string {

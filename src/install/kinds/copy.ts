@@ -67,8 +67,8 @@ function lookups(folder: string, name: string): string[] {
 function filesIn(folder: string, prefix: string, except?: string): Files {
   return readdirSync(folder, { withFileTypes: true }).flatMap((item): Files => {
     const [to, from] = [join(prefix, item.name), join(folder, item.name)];
-    // Finder leaves a .DS_Store in any folder that it shows.
-    if (item.name === except || item.name === ".DS_Store") return [];
+    // Finder leaves a .DS_Store in any folder that it shows, and loader.ts a cache beside each bundle that it runs.
+    if (item.name === except || item.name === ".DS_Store" || item.name.endsWith(".v8cache")) return [];
     return item.isDirectory() ? filesIn(from, to) : item.isFile() ? [[to, from]] : [];
   });
 }

@@ -1,0 +1,58 @@
+#!/usr/bin/env node
+// bin.cjs, keeper.cjs and engine.cjs are all this file. Each runs the bundle of its name with V8's code cache, since
+// compiling it anew is a third of what termcue adds to Node's start. Node's own cache needs Node 22.
+import { accessSync, constants, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { Script } from "node:vm";
+
+/** V8 compiles a function when it is first called, so the first few runs each add what they used. */
+const LEARNING_RUNS = 8;
+/** A process that stays has started up and served its first call by then. */
+const LEARNED_MS = 1000;
+
+const bundle = `${import.meta.filename.slice(0, -".cjs".length)}.bundle.cjs`;
+/** Beside the bundle, so that only someone who could change the code can change its cache. */
+const cache = `${bundle}.${process.version}-${process.arch}.v8cache`;
+/** V8 checks only the length of the source. */
+const stamp = Buffer.from(`${statSync(bundle).ctimeMs}\n`);
+
+/** The file holds the stamp, one byte that counts the runs, and V8's data. */
+function readCache(): { runs: number; cachedData?: Buffer } {
+  try {
+    const file = readFileSync(cache);
+    if (stamp.equals(file.subarray(0, stamp.length)))
+      return { runs: file[stamp.length] ?? 0, cachedData: file.subarray(stamp.length + 1) };
+  } catch {
+    // There is none yet.
+  }
+  return { runs: 0 };
+}
+
+function writeCache(runs: number): void {
+  const draft = `${bundle}.${process.pid}.v8cache`;
+  try {
+    accessSync(import.meta.dirname, constants.W_OK);
+    try {
+      writeFileSync(draft, Buffer.concat([stamp, Buffer.of(runs), script.createCachedData()]), { mode: 0o644 });
+      renameSync(draft, cache);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch {
+    // A read-only installation or a full disk only costs the time.
+  }
+}
+
+const { runs, cachedData } = readCache();
+const source = `(function (require, __filename, __dirname, importBeside) {${readFileSync(bundle, "utf8")}\n})`;
+const script = new Script(source, { filename: bundle, cachedData });
+const learned = script.cachedDataRejected ? 0 : runs;
+if (learned < LEARNING_RUNS) {
+  const save = (): void => {
+    process.off("exit", save);
+    writeCache(learned + 1);
+  };
+  process.on("exit", save);
+  setTimeout(save, LEARNED_MS).unref();
+}
+// A script has no import() of its own.
+script.runInThisContext()(require, import.meta.filename, import.meta.dirname, (path: string) => import(path));
