@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { cpuMs } from "./harness/usage.mjs";
 
 const BIN = fileURLToPath(new URL("../dist/bin.cjs", import.meta.url));
 const TERMINALS = 100;
@@ -10,15 +10,6 @@ const COMMANDS = [undefined, "cat", "echo up; sleep 3600"];
 const SETTLE_MS = 25_000;
 const MEASURE_MS = 30_000;
 const TARGET_PERCENT = 1;
-
-/** The time that all of a process's threads have spent on a core. Clock ticks would be too coarse. */
-function cpuMs(pid) {
-  const threads = readdirSync(`/proc/${pid}/task`);
-  return threads.reduce(
-    (sum, id) => sum + Number.parseInt(readFileSync(`/proc/${pid}/task/${id}/schedstat`), 10) / 1e6,
-    0,
-  );
-}
 
 /** The hub at 200×50 over shells, readers and sleepers. It runs in one more terminal, whose cost counts too. */
 export async function idleHub(place, scaled) {

@@ -1,13 +1,22 @@
 // npm run bench -- [--scale 0.1] [NAME...]. docs/performance.md has the method.
+import { afterFlood } from "./after-flood.mjs";
 import { attachEcho } from "./attach-echo.mjs";
+import { cliCall, firstCall } from "./cli-call.mjs";
 import { earlyCues } from "./early-cues.mjs";
+import { grep } from "./grep.mjs";
 import { runSuite } from "./harness/suite.mjs";
 import { idleHub } from "./idle-hub.mjs";
+import { idleTerminals } from "./idle-terminals.mjs";
 import { tokens } from "./jobs/tokens.mjs";
+import { largeReply } from "./large-reply.mjs";
+import { oneShot } from "./one-shot.mjs";
 import { OUTPUTS } from "./outputs.mjs";
 import { webPage } from "./page.mjs";
+import { pictures } from "./pictures.mjs";
 import { RECORDINGS } from "./recordings.mjs";
 import { replTurn } from "./repl-turn.mjs";
+import { taskCalls } from "./task-calls.mjs";
+import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
 import { throughput } from "./throughput.mjs";
 
 const jobs = {
@@ -19,6 +28,17 @@ const jobs = {
   ...Object.fromEntries(
     Object.entries({ ...OUTPUTS, ...RECORDINGS }).map(([name, output]) => [name, throughput(output)]),
   ),
+  "one-shot": oneShot,
+  "cli-call": cliCall,
+  "first-call": firstCall,
+  "idle-terminals": idleTerminals,
+  "ten-times-output": tenTimesOutput,
+  "ten-times-terminals": tenTimesTerminals,
+  "after-flood": afterFlood,
+  grep,
+  "large-reply": largeReply,
+  "task-calls": taskCalls,
+  pictures,
   tokens,
 };
 

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import { count, MB, median } from "../bench/harness/figures.mjs";
+import { residentBytes } from "../bench/harness/usage.mjs";
 import { inParallel } from "./counting.mjs";
-import { exists, holdings, residentBytes } from "./processes.mjs";
+import { exists, holdings } from "./processes.mjs";
 
 /** The garbage collector alone moves the figure by a few per cent. */
 const FLAT = 1.1;

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { count, MB, median, percentile, timed } from "../bench/harness/figures.mjs";
 import { multiply, openPython } from "../bench/harness/python.mjs";
-import { residentBytes } from "./processes.mjs";
+import { residentBytes } from "../bench/harness/usage.mjs";
 
 /** A terminal's plain and raw logs at 128 MiB each, its timing at half that, and the copy that a trim makes. */
 const CAP_BYTES = (128 + 128 + 64 + 16) * 2 ** 20;

@@ -5,12 +5,6 @@ export const exists = (pid) => existsSync(`/proc/${pid}`);
 
 export const isRunning = (pid) => exists(pid) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
-/** Of the keeper and the engine together. */
-export function residentBytes({ keeperPid, enginePid }) {
-  const of = (pid) => 1024 * Number(/^VmRSS:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
-  return of(keeperPid) + of(enginePid);
-}
-
 /** What the keeper and the engine hold together. Zombies count as children. */
 export function holdings({ keeperPid, enginePid }) {
   const both = (list) => list(keeperPid).length + list(enginePid).length;

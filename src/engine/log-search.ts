@@ -1,7 +1,9 @@
-import { createReadStream } from "node:fs";
+import { isAscii } from "node:buffer";
+import { open } from "node:fs/promises";
 import { KiB } from "../protocol/limits.js";
 import type { Pattern } from "../protocol/requests.js";
 import type { LogLine, LogLines } from "../protocol/types.js";
+import { startsCharacter } from "../store/log-file.js";
 import type { Cancellation } from "./call.js";
 import { bounded, compile, type Matcher } from "./patterns.js";
 
@@ -53,14 +55,28 @@ export async function searchLog(
 
 /** Each ends at a line end, unless a whole block has none. */
 async function* blocksOf(path: string): AsyncGenerator<string> {
-  let rest = "";
-  for await (const chunk of createReadStream(path, { encoding: "utf8", highWaterMark: BLOCK_BYTES })) {
-    const text: string = rest + chunk;
-    const end = text.lastIndexOf("\n") + 1 || (text.length > BLOCK_BYTES ? text.length : 0);
-    rest = text.slice(end);
-    yield text.slice(0, end);
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafe(2 * BLOCK_BYTES);
+  try {
+    for (let rest = 0, over = false; !over; ) {
+      const { bytesRead } = await file.read(buffer, rest, BLOCK_BYTES);
+      const data = buffer.subarray(0, rest + bytesRead);
+      over = bytesRead === 0;
+      const block = over ? data : data.subarray(0, blockEnd(data));
+      // Copying is several times as quick as decoding.
+      yield block.toString(isAscii(block) ? "latin1" : "utf8");
+      rest = data.copy(buffer, 0, block.length);
+    }
+  } finally {
+    await file.close();
   }
-  yield rest;
+}
+
+/** Leaves at most a block, and never half a character. */
+function blockEnd(data: Buffer): number {
+  const lineEnd = data.lastIndexOf(10) + 1;
+  if (lineEnd > 0 || data.length <= BLOCK_BYTES) return lineEnd;
+  return data.length - 4 + Math.max(0, data.subarray(-4).findLastIndex(startsCharacter));
 }
 
 interface Selected {

@@ -244,7 +244,7 @@ export class LogFile {
   }
 }
 
-function startsCharacter(byte: number): boolean {
+export function startsCharacter(byte: number): boolean {
   return (byte & 0xc0) !== 0x80;
 }
 
