@@ -61,7 +61,10 @@ export function partsOf(
 
 /** Gives a shell's line editor a command so that it neither completes at a tab nor runs a line before the last. */
 export function commandParts(command: string, { shell, display }: Terminal): InputPart[] {
-  const text = unixLines(command).replace(/\n+$/, "");
+  const given = unixLines(command).replace(/\n+$/, "");
+  // A comment alone would leave the status of the command before it.
+  const text =
+    given.includes("#") && given.split("\n").every((line) => /^\s*(#|$)/.test(line)) ? `${given}\ntrue` : given;
   if (CONTROLS.test(text) || text.includes("\r") || text.trim() === "") {
     const message = "The command is empty or holds control characters. Write those as escapes, or press keys instead.";
     throw new TermcueError("invalidRequest", message);

@@ -2,30 +2,26 @@ import { closeSync } from "node:fs";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
 import type { Exit, Facts, InputPart, Launch, Size, Survey } from "../protocol/keeper.js";
-import { KiB, MiB } from "../protocol/limits.js";
+import { MiB } from "../protocol/limits.js";
 import type { ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
 import type { Journal } from "./journal.js";
-import { foregroundGroup, lineDiscipline, yieldCore } from "./libc.js";
+import { foregroundGroup, yieldCore } from "./libc.js";
 import { Masker } from "./masker.js";
 import { Output } from "./output.js";
+import { BUSY, factsOf, TERMINAL_BYTES } from "./probe.js";
 import type { RawLog } from "./raw-log.js";
 import { type Child, resizeTerminal, spawnChild } from "./spawn.js";
+import { surveyOf } from "./survey.js";
 import type { Family, Process, System } from "./system/system.js";
 import { sendSignal, terminate } from "./terminate.js";
 
-/** More than a terminal and a pipe can hold, so that a drain gets all earlier output even if others write on. */
-const TERMINAL_BYTES = 128 * KiB;
+/** More than a pipe can hold. */
 const PIPE_BYTES = 2 * MiB;
 /** Long enough for a REPL to answer a simple line. The keeper stays awake that long, but serves others meanwhile. */
 const TURN_MS = 1.5;
 const SETTLE_MS = 5;
 const LEFTOVER_CHECK_MS = 1000;
-
-const BUSY: Facts = {
-  ...{ reading: "no", polling: false, runnable: true },
-  ...{ pending: false, canonical: true, echo: true, rootInForeground: true },
-};
 
 /** One program with all its processes, from its start until the last of them is gone. */
 export class Program {
@@ -104,8 +100,8 @@ export class Program {
       while (until === "probe") {
         await giveWay();
         const late = performance.now() > deadline;
-        const facts = late || this.state !== "running" || !this.input?.pending ? this.facts(!late) : undefined;
-        if (facts && (late || !facts.runnable)) return facts;
+        const facts = this.facts(!late);
+        if (late || !facts.runnable) return facts;
       }
       return undefined;
     } finally {
@@ -134,31 +130,23 @@ export class Program {
   }
 
   probe(thorough: boolean): Facts | Promise<Facts> {
-    const answer = (members: Process[]): Facts => {
+    const { group } = this;
+    const answer = (all: Process[]): Facts => {
       const facts = this.facts();
       this.journal.send();
-      return { ...facts, runnable: facts.runnable || members.some((member) => member.runnable) };
+      return { ...facts, runnable: facts.runnable || all.some((each) => each.runnable && each.group === group) };
     };
-    return thorough && this.system.tier === "portable" ? this.foreground().then(answer) : answer([]);
+    return thorough && this.system.tier === "portable" ? this.processes().then(answer) : answer([]);
   }
 
   async survey(): Promise<Survey> {
     const all = await this.processes();
-    const foreground = await this.foreground(all);
-    const innermost = foreground.findLast((member) => member.runnable) ?? foreground.at(-1);
-    const portsOf = async (pids: number[]): Promise<number[]> =>
-      [...new Set(await this.system.listeningPorts(pids))].sort((a, b) => a - b);
-    const ports = await portsOf(all.map(({ pid }) => pid));
-    // Parents come first. A shell in the foreground is running no job.
-    const job = new Set(this.group === this.child.pid ? [] : foreground.map(({ pid }) => pid));
-    for (const { pid, parent } of all) if (job.has(parent)) job.add(pid);
-    return {
-      ports,
-      jobPorts: ports.length > 0 ? await portsOf([...job]) : [],
-      foreground: innermost && this.nameOf(innermost).command,
-      cpuMs: all.reduce((sum, { cpuMs }) => sum + cpuMs, 0),
-      runnable: foreground.some((member) => member.runnable),
-    };
+    return surveyOf(
+      all,
+      { group: this.group, rootPid: this.child.pid },
+      this.system,
+      (each) => this.nameOf(each).command,
+    );
   }
 
   interrupt(): void {
@@ -185,46 +173,21 @@ export class Program {
     return this.input && this.output.open ? foregroundGroup(this.child.fd) : this.child.pid;
   }
 
-  /** The order is what makes the answer true: input read, then a reader asleep, then all of its output passed on. */
   private facts(onlyIfAsleep = false): Facts {
-    for (let round = 0; this.input && this.output.open && this.state === "running"; round++) {
-      const { pending } = this.input;
-      this.output.collect();
-      const { group } = this;
-      const activity = this.system.activity(this.family, group);
-      if (onlyIfAsleep && activity.runnable) return BUSY;
-      const { canonical, echo, readTimeoutMs } = lineDiscipline(this.child.fd);
-      const listening = !pending && activity.reading !== "no";
-      const wrote = this.output.drain(TERMINAL_BYTES);
-      if (wrote && !pending && !activity.runnable && round === 0) continue;
-      // Unless a reader is certainly asleep, whatever wrote that has moved on since the look.
-      if (wrote && activity.reading !== "alone") activity.runnable = true;
-      if (listening && activity.reading === "alone" && !activity.runnable) this.output.release();
-      else if (listening) this.output.releaseIfStale();
-      const timeoutMs = activity.timeoutMs ?? readTimeoutMs;
-      return {
-        ...activity,
-        timeoutMs,
-        pending,
-        canonical,
-        echo,
-        rootInForeground: group === this.child.pid,
-        seq: this.journal.seq,
-      };
+    const { child, input, output, family, system, journal } = this;
+    if (!input || !output.open || this.state !== "running") {
+      output.drain(TERMINAL_BYTES);
+      return BUSY;
     }
-    this.output.drain(TERMINAL_BYTES);
-    return BUSY;
+    const facts = factsOf({ master: child.fd, input, output, family, system }, onlyIfAsleep);
+    if (facts !== BUSY) facts.seq = journal.seq;
+    return facts;
   }
 
   private async processes(remember = false): Promise<Process[]> {
     const all = this.live ? await this.system.processes(this.family) : [];
     if (remember) for (const { pid, started } of all) this.family.known.set(pid, started);
     return all;
-  }
-
-  private async foreground(all?: Process[]): Promise<Process[]> {
-    const { group } = this;
-    return (all ?? (await this.processes())).filter((process) => process.group === group);
   }
 
   private nameOf({ pid, command }: Process): ProcessName {

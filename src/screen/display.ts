@@ -62,13 +62,8 @@ export class Display {
     return this.controls.muted ? textBeforeCursor(this.screen.current()) : this.transcript.beforeCursor();
   }
 
-  /** Takes over the chunk. The change is valid until the next write. */
-  write(chunk: Buffer): Change {
-    return this.writeUntil(chunk, Number.POSITIVE_INFINITY).change;
-  }
-
-  /** The same, but stops soon after the deadline, on the clock of `performance.now()`. */
-  writeUntil(chunk: Buffer, deadline: number): { change: Change; rest: Buffer } {
+  /** Takes over the chunk, and stops soon after the deadline. The change is valid until the next write. */
+  write(chunk: Buffer, deadline = Number.POSITIVE_INFINITY): { change: Change; rest: Buffer } {
     let rest = chunk;
     this.transcript.compact();
     do {

@@ -25,6 +25,7 @@ describe.for(["bash", "zsh", "fish"].flatMap((shell) => tiers.map((tier) => [she
         output: "",
       });
       expect(await sh.wait()).toMatchObject({ cue: "done", exitCode: 1, output: "" });
+      expect(await sh.run("# only a comment")).toMatchObject({ cue: "done", exitCode: 0, output: "" });
       expect(await sh.run("printf 'no end'")).toMatchObject({ exitCode: 0, output: "no end" });
       expect((await sh.run("echo one\necho two; sleep .3\necho 'a\tb'")).output).toBe("one\ntwo\na\tb");
       expect((await sh.run(`echo ${"x".repeat(6000)} | wc -c`)).output.trim()).toBe("6001");

@@ -147,6 +147,6 @@ test("of a progress bar's frames only a few reach the emulator", () => {
 
 test("a display stops soon after its deadline, and gives back the rest", () => {
   const display = new Display({ screen: { size: { cols: 80, rows: 24 }, snapshot: "" } }, false, () => {});
-  const { change, rest } = display.writeUntil(Buffer.alloc(100_000, "x"), 0);
+  const { change, rest } = display.write(Buffer.alloc(100_000, "x"), 0);
   expect([change.data.length + rest.length, rest.length > 90_000]).toEqual([100_000, true]);
 });

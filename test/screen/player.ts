@@ -33,7 +33,7 @@ export class Player {
     for (const step of steps) {
       if (step.cols) this.display.resize(step);
       for (const chunk of step.cols ? [] : cut(step, lengths)) {
-        this.apply(this.display.write(chunk));
+        this.apply(this.display.write(chunk).change);
         this.answers += this.display.screen.takeAnswers();
         afterChunk(this);
       }

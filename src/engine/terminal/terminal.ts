@@ -136,7 +136,7 @@ export class Terminal {
         progress.lastOutputAt = event.at;
         if (!this.midEvent) progress.masked += event.masked;
         progress.rawLogFailed = event.logFailed;
-        ({ change, rest } = display.writeUntil(body, deadline));
+        ({ change, rest } = display.write(body, deadline));
         progress.rawBytes += body.length - rest.length;
         this.frameOpenedAt = display.screen.modes.frameOpen ? (this.frameOpenedAt ?? this.activeAt) : undefined;
         break;
