@@ -58,9 +58,8 @@ export class Access {
   }
 }
 
-export function checkStart(caller: Caller, space: string): void {
-  if (!isPerson(caller) && space === PERSONAL_SPACE)
-    throw denied(`The space ${quote(space)} is for people's own shells`);
+export function checkStart(space: string): void {
+  if (space === PERSONAL_SPACE) throw denied(`The space ${quote(space)} is for people's own shells`);
 }
 
 export function requireOutside({ within }: Pick<Caller, "within">, action: string): void {

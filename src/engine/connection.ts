@@ -96,8 +96,9 @@ export class Connection {
     this.calls.set(call.key, call.signal);
     if (!call.caller.standby) this.onCall(1);
     try {
-      terminal = named && this.services.registry.find(named, call.scope);
-      this.services.access.check(call.caller, method, terminal);
+      const { registry, access } = this.services;
+      terminal = named && registry.find(named, call.scope, (each) => access.mayReach(call.caller, each));
+      access.check(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
       return await OPERATIONS[method]({ ...params, terminal } as never, { ...this.services, call });
     } catch (error) {

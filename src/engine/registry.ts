@@ -48,7 +48,7 @@ export class Registry {
     return this.byName.get(nameKey(space, name));
   }
 
-  find({ name, id }: TerminalRef, scope: Scope): Terminal {
+  find({ name, id }: TerminalRef, scope: Scope, mayReach: (terminal: Terminal) => boolean): Terminal {
     const terminal = id === undefined ? this.named(spaceOf(scope), name) : this.byId.get(id);
     if (terminal) return terminal;
     if (id !== undefined) {
@@ -57,7 +57,7 @@ export class Registry {
         `The terminal ${quote(name)} was killed or replaced. Open or get it again.`,
       );
     }
-    const spaces = this.spacesWith(name).slice(0, 5).map(quote);
+    const spaces = this.spacesWith(name, mayReach).slice(0, 5).map(quote);
     const next =
       spaces.length > 0 ? `It exists in ${spaces.join(", ")}: use that directory.` : "List the terminals, or open it.";
     throw new TermcueError(
@@ -71,8 +71,10 @@ export class Registry {
     return retry ? this.all().find(({ about }) => about.createdBy === key) : undefined;
   }
 
-  spacesWith(name: string): string[] {
-    return [...this.byName.values()].flatMap(({ about }) => (about.name === name ? about.space : []));
+  spacesWith(name: string, mayReach: (terminal: Terminal) => boolean): string[] {
+    return [...this.byName.values()].flatMap((each) =>
+      each.about.name === name && mayReach(each) ? each.about.space : [],
+    );
   }
 
   freshName(space: string, prefix: string): string {

@@ -51,7 +51,7 @@ export function assemble(core: Core, bootId: string): Services {
   const panes = new Panes(new LayoutFile(folder, keeper), bootId, registry, origins);
   return {
     ...{ ...core, origins, access, panes },
-    sessions: new Sessions(registry),
+    sessions: new Sessions(registry, access),
     ties: new Ties(registry),
     audience: new Audience(access),
     monitor: new Monitor(registry, keeper),

@@ -1,5 +1,7 @@
 import { TermcueError } from "../protocol/errors.js";
 import { LIMITS } from "../protocol/limits.js";
+import type { Access } from "./access.js";
+import type { Caller } from "./call.js";
 import type { Registry } from "./registry.js";
 import type { Terminal } from "./terminal/terminal.js";
 
@@ -7,25 +9,33 @@ const { live: MAX_LIVE, ended: MAX_ENDED } = LIMITS.execSessions;
 
 const numberOf = ({ cursors }: Terminal): number => cursors.state.session ?? 0;
 
+/** Anyone can name any owner, so inside an origin it is another. */
+const keyOf = ({ owner, within }: Caller): string => `${within?.origin ?? ""} ${owner}`;
+
 /** The numbers and limits of each owner's exec sessions. */
 export class Sessions {
   /** So that a number is not given again once its session is gone. */
   private readonly last = new Map<string, number>();
 
-  constructor(private readonly registry: Registry) {}
+  constructor(
+    private readonly registry: Registry,
+    private readonly access: Access,
+  ) {}
 
-  of(owner: string): Terminal[] {
-    return this.registry.all().filter(({ about }) => about.exec && about.owner === owner);
+  of(caller: Caller): Terminal[] {
+    return this.registry
+      .all()
+      .filter((each) => each.about.exec && each.about.owner === caller.owner && this.access.mayReach(caller, each));
   }
 
-  requireRoom(owner: string): void {
-    if (this.of(owner).filter(({ ended }) => !ended).length < MAX_LIVE) return;
+  requireRoom(caller: Caller): void {
+    if (this.of(caller).filter(({ ended }) => !ended).length < MAX_LIVE) return;
     const message = `${MAX_LIVE} sessions are running, which is the limit. End one by writing "\\u0003" to it.`;
     throw new TermcueError("resourceLimit", message);
   }
 
-  find(owner: string, session: number): Terminal {
-    const own = this.prune(owner);
+  find(caller: Caller, session: number): Terminal {
+    const own = this.prune(caller);
     const terminal = own.find((each) => each.cursors.state.session === session);
     if (terminal) return terminal;
     const running = own.filter((each) => !each.ended && numberOf(each) > 0).map(numberOf);
@@ -35,23 +45,22 @@ export class Sessions {
   }
 
   /** The terminal's number, which it gets the first time that a call leaves it running. */
-  number(terminal: Terminal): number {
+  number(terminal: Terminal, caller: Caller): number {
     const { state } = terminal.cursors;
-    const { owner } = terminal.about;
     if (state.session === undefined) {
-      state.session = Math.max(this.last.get(owner) ?? 0, ...this.prune(owner).map(numberOf)) + 1;
-      this.last.set(owner, state.session);
+      state.session = Math.max(this.last.get(keyOf(caller)) ?? 0, ...this.prune(caller).map(numberOf)) + 1;
+      this.last.set(keyOf(caller), state.session);
     }
     return state.session;
   }
 
-  reset(owner: string): void {
-    this.last.delete(owner);
+  reset(caller: Caller): void {
+    this.last.delete(keyOf(caller));
   }
 
   /** Forgets the sessions that ended first, and returns the rest. */
-  private prune(owner: string): Terminal[] {
-    const own = this.of(owner);
+  private prune(caller: Caller): Terminal[] {
+    const own = this.of(caller);
     const over = own.filter((each) => each.progress.closed && numberOf(each) > 0);
     over.sort((a, b) => a.activeAt - b.activeAt);
     for (const terminal of over.slice(0, -MAX_ENDED)) this.registry.remove(terminal);

@@ -43,8 +43,6 @@ const launch = T.Object(
     rows: Optional(T.Number()),
     pipe: flag,
     mask: flag,
-    /** The person's own shell: their usual one, unmasked, and out of agents' reach. */
-    personal: flag,
   },
   strict,
 );

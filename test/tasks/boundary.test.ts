@@ -72,6 +72,7 @@ describe.for(["kernel", "portable"])("on the %s tier", (tier) => {
     }
     expect(JSON.parse((await origin.cli(["ls", "--all", "--json"])).stdout)).toEqual([]);
     await origin.cli(["kill", "--all"]);
+    expect((await origin.cli(["screen", "--space", "/elsewhere", "theirs"])).stderr).not.toContain(place.dir);
 
     writeFileSync(join(place.dir, "intruder.mjs"), INTRUDER);
     const bare = `env -i PATH="$PATH" TERMCUE_HOME=${place.stateDir} ${tier === "portable" ? "TERMCUE_PROBE=portable" : ""}`;

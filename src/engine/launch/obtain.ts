@@ -1,7 +1,7 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import type { LaunchRequest } from "../../protocol/requests.js";
 import { spaceOf } from "../../store/space.js";
-import { checkStart, PERSONAL_SPACE } from "../access.js";
+import { checkStart } from "../access.js";
 import type { Context } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkName } from "./checks.js";
@@ -15,8 +15,8 @@ export async function obtain(
 ): Promise<Terminal> {
   if (request.name !== undefined) checkName(request.name);
   const oneShot = kind !== "lasting";
-  const space = request.personal ? PERSONAL_SPACE : spaceOf(call.scope);
-  checkStart(call.caller, space);
+  const space = spaceOf(call.scope);
+  checkStart(space);
   const retried = registry.startedBy(call);
   if (retried) access.requireReach(call.caller, retried);
   const lookUp = (): Terminal | undefined =>
@@ -36,9 +36,7 @@ export async function obtain(
   if (existing) return existing.started.then(() => existing);
   const { about, launch } = planLaunch(request, oneShot, call, folder);
   const unnamed = request.name === undefined;
-  const name =
-    request.name ??
-    registry.freshName(space, request.personal ? "shell" : { exec: "exec", oneShot: "run", lasting: "run" }[kind]);
-  const tiedTo = unnamed && call.caller.tied && !request.personal ? call.caller.pid : undefined;
+  const name = request.name ?? registry.freshName(space, kind === "exec" ? "exec" : "run");
+  const tiedTo = unnamed && call.caller.tied ? call.caller.pid : undefined;
   return registry.start({ ...about, name, space, unnamed, exec: kind === "exec" || undefined, tiedTo }, launch);
 }

@@ -14,6 +14,9 @@ import { environmentFor } from "./environment.js";
 import { maskText, secretsIn } from "./secrets.js";
 import { shellStart } from "./shell-start.js";
 
+/** `personal`: a person's own, which gets their usual shell, is not masked, and is out of agents' reach. */
+type Wanted = LaunchRequest & { personal?: boolean };
+
 export interface Plan {
   about: Omit<About, "name" | "space" | "unnamed">;
   launch: Launch;
@@ -22,7 +25,7 @@ export interface Plan {
 export const randomWord = (): string => randomBytes(8).readBigUInt64BE().toString(36).padStart(8, "0").slice(-8);
 
 /** Checks a request to start a program, and works out exactly what the keeper should run. */
-export function planLaunch(request: LaunchRequest, oneShot: boolean, call: Call, folder: StateFolder): Plan {
+export function planLaunch(request: Wanted, oneShot: boolean, call: Call, folder: StateFolder): Plan {
   const { command, argv, pipe = false, umask, personal } = request;
   const size = checkSize({ cols: request.cols ?? DEFAULTS.cols, rows: request.rows ?? DEFAULTS.rows });
   const cwd = resolve(call.scope.cwd, request.cwd ?? "");

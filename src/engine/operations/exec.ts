@@ -12,15 +12,14 @@ import { awaitOutcome } from "../waits/outcome.js";
 import { Wait } from "../waits/wait.js";
 
 export const exec: Operation<"exec"> = async ({ launch, maxTokens }, context) => {
-  if (!context.call.retry) context.sessions.requireRoom(context.call.caller.owner);
+  if (!context.call.retry) context.sessions.requireRoom(context.call.caller);
   const terminal = await obtain(launch, "exec", context);
   return endingOnAbort(terminal, context, () => yieldAtCue(terminal, { maxTokens }, context));
 };
 
 export const execWrite: Operation<"execWrite"> = ({ session, chars, ...options }, context) => {
   const { call, sessions } = context;
-  const terminal = sessions.find(call.caller.owner, session);
-  context.access.requireReach(call.caller, terminal);
+  const terminal = sessions.find(call.caller, session);
   const written = terminal.progress.inputKeys.includes(call.key);
   if (chars !== "" && terminal.ended && !written) {
     throw new TermcueError(
@@ -38,10 +37,9 @@ export const execWrite: Operation<"execWrite"> = ({ session, chars, ...options }
   });
 };
 
-export const execEnd: Operation<"execEnd"> = (_params, { call, sessions, registry, access }) => {
-  sessions.reset(call.caller.owner);
-  const own = sessions.of(call.caller.owner).filter((terminal) => access.mayReach(call.caller, terminal));
-  return Promise.all(own.map((terminal) => registry.kill(terminal)));
+export const execEnd: Operation<"execEnd"> = (_params, { call, sessions, registry }) => {
+  sessions.reset(call.caller);
+  return Promise.all(sessions.of(call.caller).map((terminal) => registry.kill(terminal)));
 };
 
 async function endingOnAbort<T>(terminal: Terminal, { call, registry }: Context, work: () => Promise<T>): Promise<T> {
@@ -67,7 +65,7 @@ async function yieldAtCue(
   const budget = Math.min(charBudget(maxTokens), replays ? LIMITS.execSessions.replayBytes : Number.POSITIVE_INFINITY);
   const { text, chars } = newest(log, from, to, echo.within(from, to), budget);
   const reply = deliver(terminal, call, outcome, 1);
-  const session = outcome.cue === "exit" ? undefined : sessions.number(terminal);
+  const session = outcome.cue === "exit" ? undefined : sessions.number(terminal, call.caller);
   saver.noteChanged(terminal);
   return { ...reply, output: text, omitted: undefined, session, originalChars: chars };
 }

@@ -39,9 +39,9 @@ function visible(all: boolean | undefined, { registry, call, access }: Context):
 
 export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);
 
-export const locate: Operation<"locate"> = ({ name }, { registry, call }) => ({
+export const locate: Operation<"locate"> = ({ name }, { registry, call, access }) => ({
   space: spaceOf(call.scope),
-  spaces: registry.spacesWith(name),
+  spaces: registry.spacesWith(name, (terminal) => access.mayReach(call.caller, terminal)),
 });
 
 export const info: Operation<"info"> = ({ terminal }) => terminal.info;
