@@ -8,6 +8,8 @@ import type { Cancellation } from "./call.js";
 import { bounded, compile, type Matcher } from "./patterns.js";
 
 const BLOCK_BYTES = 512 * KiB;
+/** A much longer string would get memory of its own from the system, which costs more than searching it. */
+const PART_BYTES = 32 * KiB;
 /** Of a longer line, a search shows the part around the match. */
 const SHOWN_CHARS = 500;
 
@@ -36,15 +38,15 @@ export async function searchLog(
     const { selected, count } = bounded(pattern ? [pattern] : [], () =>
       select(block, matcher, from - first, to - first),
     );
-    for (const { index, start, end, at } of selected) {
+    for (const { index, line, at } of selected) {
       // A line longer than a block comes in pieces.
       if (first + index === lastSelected) continue;
       lastSelected = first + index;
       const width = matcher ? SHOWN_CHARS : Math.max(SHOWN_CHARS, room);
-      if (lines.length > 0 && (more > 0 || Math.min(end - start, width) > room)) more++;
+      if (lines.length > 0 && (more > 0 || Math.min(line.length, width) > room)) more++;
       else {
-        lines.push({ number: lastSelected, text: around(block.slice(start, end), at - start, width) });
-        room -= Math.min(end - start, width) + 8;
+        lines.push({ number: lastSelected, text: around(line, at, width) });
+        room -= Math.min(line.length, width) + 8;
       }
     }
     number += count;
@@ -54,7 +56,7 @@ export async function searchLog(
 }
 
 /** Each ends at a line end, unless a whole block has none. */
-async function* blocksOf(path: string): AsyncGenerator<string> {
+async function* blocksOf(path: string): AsyncGenerator<string[]> {
   const file = await open(path);
   const buffer = Buffer.allocUnsafe(2 * BLOCK_BYTES);
   try {
@@ -63,8 +65,7 @@ async function* blocksOf(path: string): AsyncGenerator<string> {
       const data = buffer.subarray(0, rest + bytesRead);
       over = bytesRead === 0;
       const block = over ? data : data.subarray(0, blockEnd(data));
-      // Copying is several times as quick as decoding.
-      yield block.toString(isAscii(block) ? "latin1" : "utf8");
+      yield partsOf(block);
       rest = data.copy(buffer, 0, block.length);
     }
   } finally {
@@ -79,33 +80,49 @@ function blockEnd(data: Buffer): number {
   return data.length - 4 + Math.max(0, data.subarray(-4).findLastIndex(startsCharacter));
 }
 
+/** Its text, cut at line ends. */
+function partsOf(block: Buffer): string[] {
+  // Copying is several times as quick as decoding.
+  const encoding = isAscii(block) ? "latin1" : "utf8";
+  const parts: string[] = [];
+  for (let start = 0; start < block.length; ) {
+    const end = block.indexOf(10, start + PART_BYTES) + 1 || block.length;
+    parts.push(block.toString(encoding, start, end));
+    start = end;
+  }
+  return parts;
+}
+
 interface Selected {
   index: number;
-  start: number;
-  end: number;
+  line: string;
   at: number;
 }
 
-/** The pattern runs over the whole block, which is far quicker than once a line, and each hit is checked on its line. */
+/** The pattern runs over a whole part, which is far quicker than once a line, and each hit is checked on its line. */
 function select(
-  block: string,
+  block: string[],
   matcher: Matcher | undefined,
   first: number,
   last: number,
 ): { selected: Selected[]; count: number } {
   const selected: Selected[] = [];
   let index = 0;
-  let hit = -1;
-  for (let start = 0; start < block.length; index++) {
-    const lineEnd = block.indexOf("\n", start);
-    const end = lineEnd < 0 ? block.length : lineEnd;
-    if (index >= first && index <= last) {
-      if (hit < start) hit = matcher ? (matcher(block, start)?.at ?? Number.POSITIVE_INFINITY) : start;
-      const found = hit <= end && (matcher ? matcher(block.slice(start, end), 0) : { at: 0 });
-      if (found) selected.push({ index, start, end, at: start + found.at });
+  for (const part of block) {
+    for (let start = 0, hit = -1; start < part.length; index++) {
+      const lineEnd = part.indexOf("\n", start);
+      const end = lineEnd < 0 ? part.length : lineEnd;
+      if (index >= first && index <= last) {
+        if (hit < start) hit = matcher ? (matcher(part, start)?.at ?? part.length + 1) : start;
+        if (hit <= end) {
+          const line = part.slice(start, end);
+          const at = matcher ? matcher(line, 0)?.at : 0;
+          if (at !== undefined) selected.push({ index, line, at });
+        }
+      }
+      if (lineEnd < 0) break;
+      start = end + 1;
     }
-    if (lineEnd < 0) break;
-    start = end + 1;
   }
   return { selected, count: index };
 }

@@ -44,7 +44,7 @@ export class Saver {
     if (terminal.log.fileBytes > LOG_BYTES) this.trim(terminal);
     else if (unsaved > CHECKPOINT_BYTES && !terminal.midEvent) this.checkpoint(terminal);
     // An exit status should reach the disk at once, but the reply that carries it goes first.
-    if (terminal.ended && bytes === 0) setImmediate(() => this.save(terminal));
+    if (terminal.ended && bytes === 0) setImmediate(() => this.saveExit(terminal));
     this.saveSoon(terminal);
   }
 
@@ -70,6 +70,11 @@ export class Saver {
         terminal,
         setTimeout(() => this.save(terminal), CHECKPOINT_MS),
       );
+  }
+
+  /** A command without a name can wait once its caller has heard. In a run of them, most are gone before their turn. */
+  private saveExit(terminal: Terminal): void {
+    if (!(terminal.about.unnamed && terminal.cursors.state.exitReported)) this.save(terminal);
   }
 
   private save(terminal: Terminal): void {
