@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { beside, commandLine, each } from "./harness/baseline.mjs";
 import { alternate } from "./harness/figures.mjs";
 import { startServer } from "./jobs/drivers/mcp.mjs";
@@ -8,10 +6,21 @@ import { startServer } from "./jobs/drivers/mcp.mjs";
 const ROUNDS = 21;
 const TARGET = 2;
 
+/** Prints the time of one, after as many to warm up. It has a process of its own, since a large one forks slowly. */
+const SPAWNS = `(async (runs, start) => {
+  for (let done = -runs; done < runs; done++) {
+    if (done === 0) start = performance.now();
+    const [status] = await events.once(child_process.spawn("bash", ["--norc", "-c", "true"]), "close");
+    assert.equal(status, 0);
+  }
+  console.log(String((performance.now() - start) / runs));
+})(Number(process.argv[1]))`;
+
 /** A command that does nothing, so that all of the time is the starting and the ending. */
 export async function oneShot(place, scaled) {
   const terminals = await place.connect();
-  const where = { dir: place.dir, env: commandLine(place).env };
+  const { node, env } = commandLine(place);
+  const where = { dir: place.dir, env };
   const mcp = await startServer(place, where);
   const exec = await startServer(place, where, ["--tools", "exec"]);
   const runs = scaled(30);
@@ -20,9 +29,7 @@ export async function oneShot(place, scaled) {
     assert.deepEqual([cue, exitCode, output], ["exit", 0, ""]);
   };
   const ms = await alternate(ROUNDS, {
-    spawn: each(runs, async () =>
-      assert.deepEqual(await once(spawn("bash", ["--norc", "-c", "true"]), "close"), [0, null]),
-    ),
+    spawn: async () => Number(await node("-e", SPAWNS, runs)),
     terminal: each(runs, library({})),
     pipe: each(runs, library({ pipe: true })),
     mcp: each(runs, async () => assert.match(await mcp("run", { command: "true", cwd: place.dir }), /exit 0/)),

@@ -42,6 +42,10 @@ function writeCache(runs: number): void {
   }
 }
 
+// Under any V8 flag Node compiles its own modules anew, for about 15 ms. The heap has taken its size from this one by now.
+if (process.execArgv.some((flag) => flag.startsWith("--max-semi-space-size=")))
+  process.getBuiltinModule("node:v8").setFlagsFromString("--max-semi-space-size=0");
+
 const { runs, cachedData } = readCache();
 const source = `(function (require, __filename, __dirname, importBeside) {${readFileSync(bundle, "utf8")}\n})`;
 const script = new Script(source, { filename: bundle, cachedData });

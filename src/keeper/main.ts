@@ -11,6 +11,7 @@ import { StateFolder } from "../store/folders.js";
 import { Keeper } from "./keeper.js";
 import { closeInheritedDescriptors, tryLock } from "./libc.js";
 import { listen } from "./listen.js";
+import { loadPty } from "./spawn.js";
 import { originBrand } from "./system/brands.js";
 import { callerPid } from "./system/peer.js";
 
@@ -26,6 +27,7 @@ async function main(): Promise<void> {
   const own = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
   // Started now, since it takes longest. Whoever asks for it hears of a failure.
   Promise.resolve(keeper.control.start(own, process.pid)).catch(() => {});
+  await loadPty();
   await listen(folder.socket("keeper"), KEEPER_PROTOCOL, (socket) => {
     new Channel(socket, {
       handle: (method, params) => control(keeper, socket, method, params),

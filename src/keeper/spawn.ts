@@ -2,7 +2,6 @@ import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants as os } from "node:os";
 import { join } from "node:path";
-import * as nodePty from "@lydell/node-pty";
 import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
 import type { Exit, Launch, Size } from "../protocol/keeper.js";
 import { closeOnExec, createPipe, reap, spawnWithOutput } from "./libc.js";
@@ -23,16 +22,19 @@ type OnExit = (code: number, signal: number) => void;
  * node-pty's native half, which is why its version is pinned. Its JavaScript half loses the end of the output to a
  * slow reader and spins on a full terminal, so the keeper reads and writes the descriptor itself.
  */
-const { native } = nodePty as unknown as {
-  native: {
-    fork(...args: [string, string[], string[], string, number, number, number, number, boolean, string, OnExit]): {
-      pid: number;
-      fd: number;
-      pty: string;
-    };
-    resize(fd: number, cols: number, rows: number, width: number, height: number): void;
+let native: {
+  fork(...args: [string, string[], string[], string, number, number, number, number, boolean, string, OnExit]): {
+    pid: number;
+    fd: number;
+    pty: string;
   };
+  resize(fd: number, cols: number, rows: number, width: number, height: number): void;
 };
+
+/** Call it before starting a program. It is no import, so that the engine can be starting meanwhile. */
+export async function loadPty(): Promise<void> {
+  ({ native } = (await import("@lydell/node-pty")) as unknown as { native: typeof native });
+}
 
 const piped = new Map<number, OnExit>();
 process.on("SIGCHLD", () => {
