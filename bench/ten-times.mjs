@@ -35,7 +35,7 @@ export const tenTimesOutput = onLinux("Ten times the output", async (place, scal
   return [
     beside(`${large} of output`, ms.tenTimes, small, ms.once, TARGET),
     {
-      ...{ what: `${large} of output: peak memory`, termcue: `${megabytes(much)}; with ${small} ${megabytes(little)}` },
+      ...{ what: `${large} of output: peak memory`, termcue: megabytes(much), tmux: `${megabytes(little)} (${small})` },
       ...{ ratio: `${(much / little).toFixed(2)}x the memory`, target: `at most ${FLAT}x`, met: much / little <= FLAT },
     },
   ];

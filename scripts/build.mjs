@@ -80,10 +80,6 @@ const results = await Promise.all([
     ...commonJs,
     // Only what is in a bundle gets its code cache.
     external: common.external.filter((name) => !name.startsWith("@xterm/")),
-    // Less to read at each start, with names and lines that still serve a stack trace.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
     supported: { "dynamic-import": false },
     plugins: [frontEnds],
     entryNames: "[name].bundle",

@@ -32,7 +32,9 @@ function writeCache(runs: number): void {
   try {
     accessSync(import.meta.dirname, constants.W_OK);
     try {
-      writeFileSync(draft, Buffer.concat([stamp, Buffer.of(runs), script.createCachedData()]), { mode: 0o644 });
+      // V8 trusts the body of its data, so a crash must leave the file whole or not at all.
+      const data = Buffer.concat([stamp, Buffer.of(runs), script.createCachedData()]);
+      writeFileSync(draft, data, { mode: 0o644, flush: true });
       renameSync(draft, cache);
     } finally {
       rmSync(draft, { force: true });

@@ -9,7 +9,8 @@ export function beside(what, ms, baseline, baselineMs, limit) {
   const ratio = ms / baselineMs;
   return {
     what,
-    termcue: `${duration(ms)}; ${baseline} ${duration(baselineMs)}`,
+    termcue: duration(ms),
+    tmux: `${duration(baselineMs)} (${baseline})`,
     ratio: `${ratio.toFixed(2)}x the time`,
     ...(limit && { target: `at most ${limit}x`, met: ratio <= limit }),
   };

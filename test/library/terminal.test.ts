@@ -101,6 +101,19 @@ test("search gives numbered lines within a budget", async ({ terminals }) => {
   ]);
 });
 
+test("search cuts no character and miscounts no line, wherever its blocks end", async ({ terminals }) => {
+  const script = `for (const lead of ["", "a", "ab", "abc"]) console.log(lead + "😀".repeat(300000));
+    for (let n = 5; n <= 200000; n++) console.log(n + " é漢")`;
+  await terminals.run([process.execPath, "-e", script], { name: "a", pipe: true });
+  const terminal = await terminals.get("a");
+  expect(await terminal.search({ pattern: "\ufffd" })).toMatchObject({ lines: [], more: 0 });
+  const all = await terminal.search({ pattern: /^\d+ é漢$/ });
+  expect(all.lines.length + all.more).toBe(199996);
+  expect((await terminal.search({ pattern: /^\d+0000 / })).lines).toEqual(
+    Array.from({ length: 20 }, (_, index) => ({ number: (index + 1) * 10000, text: `${index + 1}0000 é漢` })),
+  );
+});
+
 test("every wait takes an abort signal", async ({ terminals }) => {
   const terminal = await terminals.open("a", "while :; do echo; sleep .05; done");
   const controller = new AbortController();

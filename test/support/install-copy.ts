@@ -7,7 +7,7 @@ export const VERSION = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8
 /** A second installation of the built package under another version, with `edit` applied to each bundle. */
 export function installCopy(place, version, edit = (text, _file) => text) {
   const root = join(place.root, `termcue-${version}`);
-  cpSync(join(ROOT, "dist"), join(root, "dist"), { recursive: true });
+  cpSync(join(ROOT, "dist"), join(root, "dist"), { recursive: true, filter: (path) => !path.endsWith(".v8cache") });
   cpSync(join(ROOT, "package.json"), join(root, "package.json"));
   symlinkSync(join(ROOT, "node_modules"), join(root, "node_modules"));
   for (const file of readdirSync(join(root, "dist")).filter((name) => /\.c?js$/.test(name))) {
