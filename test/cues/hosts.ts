@@ -45,6 +45,7 @@ export async function withPostgres(terminals, needs, use) {
 
 /** A new user who may run `id` through sudo, and an sshd on loopback that admits only that user. */
 export async function startLogins(terminals, needs, folder) {
+  needs.root("to add a user");
   needs.that(complete, "TERMCUE_TEST_COMPLETE=1, since it adds a user");
   const [sshd, keygen, useradd, userdel, chpasswd] = ["sshd", "ssh-keygen", "useradd", "userdel", "chpasswd"].map(
     needs,

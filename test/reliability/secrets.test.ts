@@ -121,7 +121,7 @@ test("all files are for their owner alone, whatever the umask", async ({ place }
 });
 
 test.for(["", "run"])("a folder that someone else owns is refused (state/%s)", async (part, { place, needs }) => {
-  needs.that(process.getuid() === 0, "root");
+  needs.root("to act as another user");
   const folder = join(place.stateDir, part);
   mkdirSync(folder, { recursive: true });
   chownSync(folder, 12345, 12345);

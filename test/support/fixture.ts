@@ -89,13 +89,17 @@ export const test = base.extend({
     await use(await place.connect());
   },
 
-  /** `needs("vim")` gives the program's path, or skips the test. `needs.that(flag, "what")` is for anything else. */
+  /**
+   * `needs("vim")` gives the program's path, or skips the test. `needs.that(flag, "what")` is for anything else.
+   * `needs.root("to do what")` is the one that may also skip in a complete run.
+   */
   needs: async ({ skip }, use) => {
     const that = (present, what) => skipWithout({ skip }, present, what);
     const needs = (name) => {
       that(findProgram(name), name);
       return findProgram(name);
     };
-    await use(Object.assign(needs, { that }));
+    const root = (purpose) => skip(process.getuid() !== 0, `needs root, ${purpose}`);
+    await use(Object.assign(needs, { that, root }));
   },
 });
