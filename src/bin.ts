@@ -1,4 +1,5 @@
 // The one place that knows every front end. The others are bundles of their own, loaded only when asked for.
+import { withCompletion } from "./cli/completion.js";
 import { main } from "./cli/main.js";
 import { TermcueError } from "./protocol/errors.js";
 import { VERBS } from "./tools/table.js";
@@ -54,4 +55,4 @@ const web = defineVerb({
   },
 });
 
-void main([...VERBS, hub, web, mcp], process.argv.slice(2));
+void main(withCompletion([...VERBS, hub, web, mcp]), process.argv.slice(2));
