@@ -1,5 +1,6 @@
 import { Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
+import { refuseWindows } from "../protocol/platform.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
 import { EXIT } from "../tools/text/reply.js";
@@ -14,6 +15,7 @@ export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const end = words.indexOf("--");
   const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
   try {
+    refuseWindows();
     // --json may also come before the verb.
     const { data, text, complaint, status } = await perform(verbs, words[0] === "--json" ? words.slice(1) : words);
     if (complaint) print(process.stderr, complaint, 0);

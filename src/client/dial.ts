@@ -16,9 +16,6 @@ const RETRY_MS = 15;
 
 /** Runs `action` on the state folder, or, for a caller outside its keeper's sandbox, on a folder of that caller's own. */
 export async function inOwnSandbox<T>(stateDir: string, action: (folder: StateFolder) => Promise<T>): Promise<T> {
-  if (process.platform === "win32") {
-    throw new TermcueError("unsupportedPlatform", "termcue does not run on native Windows. Run it in WSL.");
-  }
   const shared = new StateFolder(stateDir);
   shared.checkOwner();
   const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(confinementOf("self"))));

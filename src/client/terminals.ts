@@ -1,4 +1,5 @@
 import { hostname } from "node:os";
+import { refuseWindows } from "../protocol/platform.js";
 import type { Reply, TerminalInfo } from "../protocol/types.js";
 import { Client } from "./client.js";
 import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";
@@ -7,6 +8,7 @@ import { replying, Terminal } from "./terminal.js";
 
 /** Connects to termcue, and starts it if it is not running. An idle connection does not keep this process alive. */
 export async function connect(options: ConnectOptions = {}): Promise<Terminals> {
+  refuseWindows();
   const owner = options.owner ?? `${process.pid}@${hostname()}`;
   const client = new Client({ ...options, owner, durable: options.owner !== undefined });
   await client.ready();

@@ -39,8 +39,6 @@ export interface Plan {
 }
 
 export function plan(request: Request): Plan {
-  if (process.platform === "win32")
-    throw new TermcueError("unsupportedPlatform", "termcue does not run on native Windows. Install it in WSL.");
   const root = request.project && projectRoot(request.project);
   const record = readRecord();
   const recorded = distinct(record.items.flatMap(({ setups }) => setups));

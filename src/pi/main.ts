@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
+import { refuseWindows } from "../protocol/platform.js";
 import { agentFolder, keysBoundTo } from "./agent-folder.js";
 import { OPEN_ACTION, offerSettings } from "./companions.js";
 import { NOTICE } from "./notices.js";
@@ -21,6 +22,7 @@ function isSecondCopy({ events }: ExtensionAPI): boolean {
 }
 
 export default function termcue(pi: ExtensionAPI): void {
+  refuseWindows();
   if (isSecondCopy(pi)) return;
   const settings = new Settings(join(agentFolder(), "termcue.json"), () => {
     registerTools(pi, sessions, settings);
