@@ -105,7 +105,7 @@ const packages = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/
 const notices = [...packages].map((folder) => `${folder.split("node_modules/").pop()}\n\n${licenceOf(folder)}`);
 writeFileSync(join(root, "dist/THIRD-PARTY.txt"), notices.join("\n\n"));
 
-execFileSync(join(root, "node_modules/.bin/tsc"), ["--declaration", "--emitDeclarationOnly", "--noCheck"], {
+execFileSync(join(root, "node_modules/.bin/tsc"), ["--project", "tsconfig.types.json"], {
   cwd: root,
   stdio: ["ignore", 2, 2],
 });

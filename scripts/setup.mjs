@@ -1,52 +1,68 @@
-// Installs and builds when needed, so that `npm start` and `npm test` work on a fresh clone.
+// Installs and builds when needed, so that every npm script works on a fresh clone.
+// --tools also installs test/tools, --tests also the Node that Pi needs, and --force builds in any case.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { digestOf, isInstalled } from "./freshness.mjs";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, stdio: ["ignore", 2, 2] });
-
-function install(folder) {
-  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--loglevel=error"];
-  // An outer npm passes its own options down.
-  run(folder, "npm", "install", ...flags, "--global=false", "--dry-run=false");
+if (process.platform === "win32") {
+  console.error("termcue does not run on native Windows. Install and run it in WSL.");
+  process.exit(1);
 }
 
-/** The large development packages that a build does not use. */
-const ONLY_FOR_CHECKS = /^(@biomejs\/|@openai\/|@earendil-works\/pi-coding-agent$|gpt-tokenizer$|playwright|vite)/;
+/** All that a build reads, besides node_modules/. */
+const SOURCES = [
+  "src",
+  "scripts",
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "tsconfig.types.json",
+  "LICENSE",
+];
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const [dist, stamp] = [join(root, "dist"), join(root, "dist/.built")];
+const asked = (flag) => process.argv.includes(flag);
+const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, stdio: ["ignore", 2, 2] });
+
+function install(folder, ...more) {
+  // npm would believe this record of what is installed, which has just been found wrong.
+  rmSync(join(folder, "node_modules/.package-lock.json"), { force: true });
+  const flags = ["--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--no-save", "--loglevel=error"];
+  // An outer npm passes its own options down.
+  run(folder, "npm", "install", ...flags, "--global=false", "--dry-run=false", ...more);
+}
 
 /** For an install that leaves out devDependencies, as `pi install git:…` does: none of them stays behind. */
 function buildElsewhere() {
   const folder = mkdtempSync(join(tmpdir(), "termcue-build-"));
   try {
-    for (const name of readdirSync(root).filter((name) => !["node_modules", ".git", "dist", "test"].includes(name)))
-      cpSync(join(root, name), join(folder, name), { recursive: true });
-    const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-    const tools = Object.entries(manifest.devDependencies).filter(([name]) => !ONLY_FOR_CHECKS.test(name));
-    const lighter = { ...manifest, scripts: {}, devDependencies: Object.fromEntries(tools) };
-    writeFileSync(join(folder, "package.json"), JSON.stringify(lighter));
+    for (const name of SOURCES) cpSync(join(root, name), join(folder, name), { recursive: true });
     install(folder);
     run(folder, process.execPath, "scripts/build.mjs");
-    cpSync(join(folder, "dist"), join(root, "dist"), { recursive: true });
+    cpSync(join(folder, "dist"), dist, { recursive: true });
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
 }
 
-const sources = readdirSync(join(root, "src"), { recursive: true }).map((path) => join("src", path));
-const newest = Math.max(...[...sources, "package.json", "scripts/build.mjs"].map(modified));
-const stale = process.argv.includes("--force") || newest > modified("dist/types/index.d.ts");
-const hasTools = modified("node_modules/esbuild") > 0;
-
-if (!hasTools && process.env.npm_lifecycle_event === "prepare") {
-  if (stale) buildElsewhere();
-} else {
-  if (!hasTools || modified("package-lock.json") > modified("node_modules/.package-lock.json") + 5000) install(root);
-  if (stale) await import("./build.mjs");
-}
+const elsewhere = process.env.npm_lifecycle_event === "prepare" && !isInstalled(root);
+if (asked("--tools") || asked("--tests")) {
+  if (!isInstalled(root) || !isInstalled(root, "test/tools")) install(root, "--workspaces", "--include-workspace-root");
+} else if (!elsewhere && !isInstalled(root)) install(root);
 
 // Pi needs Node 22. It has a folder of its own, since in node_modules/.bin it would be the `node` of every npm script.
-if (process.argv.includes("--tests") && !modified("test/pi/node/node_modules")) install(join(root, "test/pi/node"));
+if (asked("--tests") && !isInstalled(join(root, "test/pi/node"))) install(join(root, "test/pi/node"));
+
+const sources = digestOf(root, SOURCES);
+const state = () => `${sources} ${digestOf(root, ["dist"])}\n`;
+if (asked("--force") || !existsSync(stamp) || readFileSync(stamp, "utf8") !== state()) {
+  // What an earlier build left would be packed too.
+  rmSync(dist, { recursive: true, force: true });
+  if (elsewhere) buildElsewhere();
+  else await import("./build.mjs");
+  writeFileSync(stamp, state());
+}
