@@ -8,7 +8,7 @@ export const NODE = join(ROOT, "test/pi/node/node_modules/.bin/node");
 export const PI = join(ROOT, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
 
 /** Real Pi, offline, with this package installed from its folder and a scripted model. */
-export const test = base.extend({
+export const piFixtures = {
   pi: async ({ place, needs }, use) => {
     needs.that(existsSync(NODE), "Node 22, which `npm test` installs");
     const model = await scriptedModel();
@@ -62,4 +62,6 @@ export const test = base.extend({
     });
     model.close();
   },
-});
+};
+
+export const test = base.extend(piFixtures);

@@ -54,6 +54,8 @@ export const test = base.extend({
     vi.stubEnv("HOME", home);
     vi.stubEnv("TERMCUE_HOME", stateDir);
     vi.stubEnv("LANG", process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8");
+    // The bash of macOS would otherwise begin with advice to use zsh.
+    vi.stubEnv("BASH_SILENCE_DEPRECATION_WARNING", "1");
     vi.stubEnv("PATH", `${dirname(process.execPath)}:/usr/bin:/bin:${process.env.PATH}`);
 
     const connections = [];

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { BIN, test as base } from "./fixture.js";
 
 /** `host(args)` starts `termcue mcp` under the SDK's own client, which reports anything on stdout that is not protocol. */
-export const test = base.extend({
+export const mcpFixtures = {
   host: async ({ place }, use) => {
     const clients = [];
     const faults = [];
@@ -30,4 +30,6 @@ export const test = base.extend({
     for (const client of clients) await client.close();
     expect(faults).toEqual([]);
   },
-});
+};
+
+export const test = base.extend(mcpFixtures);

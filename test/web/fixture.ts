@@ -9,9 +9,13 @@ import { expect, onTestFinished } from "vitest";
 import { BIN, test as base, eventually } from "../support/fixture.js";
 import { findProgram } from "../support/programs.js";
 
+const MACOS_CHROME = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
+/** Read before a test narrows it, since Debian starts Chromium with a shell script. */
+const { PATH } = process.env;
+
 /** Runs `termcue web` until the test ends, and resolves once it has printed its link. */
-export async function startWeb(place, args = ["--no-open"], env = {}) {
-  const child = spawn(process.execPath, [BIN, "web", "--json", ...args], {
+export async function startWeb(place, args = ["--no-open"], env = {}, bin = BIN) {
+  const child = spawn(process.execPath, [bin, "web", "--json", ...args], {
     cwd: place.dir,
     env: { ...process.env, SHELL: "/bin/bash", ...env },
     stdio: ["ignore", "pipe", "inherit"],
@@ -32,10 +36,10 @@ export const test = base.extend({
   browser: [
     // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
     async ({}, use) => {
-      const executablePath = findProgram("chromium");
+      const executablePath = findProgram("chromium") ?? findProgram(MACOS_CHROME);
       // It outlives each test's HOME, and writes to its own.
       const HOME = mkdtempSync(join(tmpdir(), "termcue-browser-"));
-      const options = { executablePath, args: ["--disable-gpu"], env: { HOME, PATH: process.env.PATH } };
+      const options = { executablePath, args: ["--disable-gpu"], env: { HOME, PATH } };
       const browser = executablePath && (await chromium.launch(options));
       await use(browser);
       await browser?.close();
@@ -46,7 +50,7 @@ export const test = base.extend({
 
   /** An empty tab. The test fails if a page in its window throws, or breaks its own content security policy. */
   tab: async ({ browser, needs }, use) => {
-    needs("chromium");
+    needs.that(browser, "chromium");
     const permissions = ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, permissions });
     const faults = [];
