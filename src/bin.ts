@@ -12,11 +12,11 @@ const mcp = defineVerb({
   args: { tools: { type: "string", value: "SET", help: "exec offers exec_command and write_stdin instead" } },
   positional: [],
   examples: ["termcue mcp", "termcue mcp --tools exec"],
-  async run({ tools = "default" }) {
+  async run({ tools = "default" }, { client }) {
     if (tools !== "default" && tools !== "exec") {
       throw new TermcueError("invalidRequest", "There is no such set of tools. Use --tools exec, or leave it out.");
     }
-    (await import("./mcp/main.js")).serve(tools);
+    (await import("./mcp/main.js")).serve(tools, client.via);
     return { data: undefined, text: "" };
   },
 });
@@ -27,11 +27,12 @@ const hub = defineVerb({
   details: "Typing in a terminal takes control of it, and Ctrl+] hands it back. The last row shows the keys.",
   args: {},
   positional: [],
-  examples: ["termcue hub"],
-  async run(_values, { client }) {
+  examples: ["termcue hub", "termcue hub --via '' --via 'ssh one' --via 'ssh two'"],
+  machines: "several",
+  async run(_values, { client, vias }) {
     (await import("./viewer/borrow.js")).requireTerminal("hub");
-    await client.ready();
-    await (await import("./hub/main.js")).runHub(client);
+    if (!vias) await client.ready();
+    await (await import("./hub/main.js")).runHub(client, vias);
     return { data: undefined, text: "" };
   },
 });
@@ -46,6 +47,7 @@ const web = defineVerb({
   },
   positional: [],
   examples: ["termcue web", "termcue web --port 7420 --no-open"],
+  machines: "refuses",
   async run({ port = 0, noOpen }, { client }) {
     const url = await (await import("./web/main.js")).serve(client, port, !noOpen);
     return {

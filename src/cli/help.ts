@@ -35,7 +35,9 @@ function usageOf({ name, args, positional }: Verb): string {
 }
 
 export function helpFor(verb: Verb): string {
-  const options = [...optionsOf(verb), ...Object.entries<Argument>(COMMON)].map(([key, arg]) => [
+  const staysHere = verb.machines === "own" || verb.machines === "refuses";
+  const common = Object.entries<Argument>(COMMON).filter(([key]) => key !== "via" || !staysHere);
+  const options = [...optionsOf(verb), ...common].map(([key, arg]) => [
     `--${optionName(key)}${arg.type === "boolean" ? "" : ` ${valueName(key, arg)}`}`,
     arg.help,
   ]);

@@ -6,18 +6,21 @@ import { VERSION } from "../protocol/version.js";
 import { EXIT } from "../tools/text/reply.js";
 import type { Phrasing, Result, Verb } from "../tools/verb.js";
 import { helpFor, overview } from "./help.js";
+import { machinesFor } from "./machines.js";
 import { parse } from "./parse.js";
 
-const phrase: Phrasing = (verb, name, rest) =>
-  ["termcue", verb, verb === "run" && "--in", name && shellQuote(name), rest].filter(Boolean).join(" ");
+/** `option` is what leads to the same machine again. */
+const phrasing =
+  (option: string): Phrasing =>
+  (verb, name, rest) =>
+    ["termcue", verb + option, verb === "run" && "--in", name && shellQuote(name), rest].filter(Boolean).join(" ");
 
 export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const end = words.indexOf("--");
   const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
   try {
     refuseWindows();
-    // --json may also come before the verb.
-    const { data, text, complaint, status } = await perform(verbs, words[0] === "--json" ? words.slice(1) : words);
+    const { data, text, complaint, status } = await perform(verbs, verbFirst(words));
     if (complaint) print(process.stderr, complaint, 0);
     print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0);
   } catch (thrown) {
@@ -25,6 +28,17 @@ export async function main(verbs: Verb[], words: string[]): Promise<void> {
     if (json) print(process.stdout, JSON.stringify({ error }), EXIT.failure);
     else print(process.stderr, `termcue: ${error.message.replace(/[^\P{Cc}\n]/gu, "?")} [${error.code}]`, EXIT.failure);
   }
+}
+
+/** --json and --via may also come before the verb. */
+function verbFirst(words: string[]): string[] {
+  const vias: string[] = [];
+  const rest = [...words];
+  while (/^--(json|via|via=.*)$/s.test(rest[0] ?? "")) {
+    const option = rest.splice(0, rest[0] === "--via" ? 2 : 1);
+    if (option[0] !== "--json") vias.push(...option);
+  }
+  return /^(help$|-)/.test(rest[0] ?? "help") ? rest : rest.toSpliced(1, 0, ...vias);
 }
 
 async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Promise<Result> {
@@ -36,8 +50,9 @@ async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Prom
   const values = parse(verb, words);
   if (values.help) return plain(helpFor(verb));
   const owner = (values.owner as string | undefined) || process.env.TERMCUE_OWNER || "cli";
-  const client = new Client({ owner, durable: true, space: values.space as string | undefined });
-  return verb.run(values as never, { client, options: {}, phrase });
+  const { vias, option } = machinesFor(verb, values.via as string[] | undefined);
+  const client = new Client({ owner, durable: true, space: values.space as string | undefined, via: vias?.[0] });
+  return verb.run(values as never, { client, options: {}, phrase: phrasing(option), vias });
 }
 
 function verbNamed(verbs: Verb[], name: string): Verb {

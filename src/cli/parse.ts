@@ -7,6 +7,11 @@ export const COMMON = {
   json: { type: "boolean", help: "Print the result, or the error, as one line of JSON" },
   space: { type: "string", value: "SPACE", help: "Look names up here, and not in this git worktree or directory" },
   owner: { type: "string", value: "TAG", help: "Keep a reply cursor apart from other callers' (or set TERMCUE_OWNER)" },
+  via: {
+    type: "strings",
+    value: "COMMAND",
+    help: "Work on the machine that this reaches, such as 'ssh host' (or set TERMCUE_VIA)",
+  },
   help: { type: "boolean", help: "Show this help" },
 } satisfies Record<string, Argument>;
 

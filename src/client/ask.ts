@@ -4,6 +4,7 @@ import { shellQuote } from "../protocol/shell-quote.js";
 import type { Reply } from "../protocol/types.js";
 import { defaultStateDir } from "../store/folders.js";
 import type { CallOptions, Client } from "./client.js";
+import { viaOption } from "./via.js";
 
 /** Hands a terminal to the person. The desktop is told from here, since only the caller's environment knows of one. */
 export async function askPerson(
@@ -16,9 +17,9 @@ export async function askPerson(
     { terminal: params.terminal, message: params.message },
     options,
   );
-  const usual = !process.env.TERMCUE_HOME && client.stateDir === defaultStateDir();
+  const usual = client.via || (!process.env.TERMCUE_HOME && client.stateDir === defaultStateDir());
   const home = usual ? "" : `TERMCUE_HOME=${shellQuote(client.stateDir)} `;
-  const attach = `${home}termcue attach ${shellQuote(name)} --space ${shellQuote(space)}`;
+  const attach = `${home}termcue attach ${shellQuote(name)} --space ${shellQuote(space)}${viaOption(client.via)}`;
   notifyDesktop(
     `termcue: ${name} needs you`,
     `${oneLine(params.message ?? "An agent has handed you a terminal.")}\n${attach}`,

@@ -1,21 +1,29 @@
 import { resolve } from "node:path";
-import { Channel } from "../protocol/channel.js";
+import type { Machine } from "../protocol/bridge.js";
+import { Channel, type Handler } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
+import type { Marks } from "../protocol/keeper.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import type { Envelope, Hello, Method, Params, Results, Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 import { defaultStateDir, StateFolder } from "../store/folders.js";
 import { askKeeper, dialEngine, inOwnSandbox } from "./dial.js";
+import type { Remote } from "./remote/remote.js";
 import { ownMarks } from "./requests.js";
 import { PATIENCE_MS, reach, unresponsive } from "./sockets.js";
 
-export interface ClientOptions extends Omit<Hello, "marks"> {
+export interface ClientOptions extends Omit<Hello, "marks" | "link"> {
   stateDir?: string;
   cwd?: string;
   space?: string;
   /** Uses a termcue that is running, and starts none. */
   passive?: boolean;
+  /** Shell text that runs a command on another machine. `cwd` is then that machine's, and so is the state folder. */
+  via?: string;
 }
+
+/** A socket to the engine, or a link to it on another machine. */
+type Line = Pick<Channel, "request" | "notify" | "stream">;
 
 export interface CallOptions {
   timeoutMs?: number;
@@ -28,18 +36,37 @@ export interface CallOptions {
 
 /** Makes calls to the engine. A call that loses its connection is made again, and the engine does nothing twice. */
 export class Client {
-  readonly stateDir: string;
+  readonly via: string | undefined;
   readonly scope: Scope;
-  private connection: Promise<Channel> | undefined;
-  private channel: Channel | undefined;
+  private readonly ownStateDir: string;
+  private connection: Promise<Line> | undefined;
+  private channel: Line | undefined;
+  private far: Remote | undefined;
   private readonly keyPrefix = `${process.pid}-${Math.random().toString(36).slice(2)}-`;
   private readonly partials = new Map<string, (partial: PartialReply) => void>();
   private keys = 0;
   private closed = false;
 
   constructor(private readonly options: ClientOptions) {
-    this.stateDir = resolve(currentDirectory(), options.stateDir ?? defaultStateDir());
-    this.scope = { cwd: resolve(currentDirectory(), options.cwd ?? ""), space: options.space };
+    const { via, stateDir, cwd = ".", space } = options;
+    this.via = via;
+    this.ownStateDir = resolve(currentDirectory(), stateDir ?? defaultStateDir());
+    this.scope = { cwd: via ? cwd : resolve(currentDirectory(), cwd), space };
+  }
+
+  /** Another machine's is known once that has answered. */
+  get stateDir(): string {
+    return this.far?.machine?.stateDir ?? this.ownStateDir;
+  }
+
+  /** The options for another client of the same termcue and space. */
+  get place(): Scope & { stateDir: string; via?: string } {
+    return { stateDir: this.ownStateDir, via: this.via, ...this.scope };
+  }
+
+  /** Where the files go that the caller names, which are always on its own machine. */
+  localDirectory(scope: Scope = this.scope): string {
+    return this.via ? currentDirectory() : scope.cwd;
   }
 
   call<M extends Method>(method: M, params: Params<M>, options: CallOptions = {}): Promise<Results[M]> {
@@ -64,12 +91,12 @@ export class Client {
         finish();
       };
       const giveUp = (error: TermcueError): void => {
-        this.channel?.notify("cancel", envelope.key);
+        this.cancel(envelope.key);
         settle(() => reject(error));
       };
       const onAbort = (): void => giveUp(cancelled(signal));
       const limit = Math.min((timeoutMs || 0) + 2 * PATIENCE_MS, LIMITS.timeoutMs);
-      const timer = setTimeout(() => giveUp(unresponsive(new StateFolder(this.stateDir))), limit);
+      const timer = setTimeout(() => giveUp(unresponsive(new StateFolder(this.stateDir), this.via)), limit);
       signal?.addEventListener("abort", onAbort);
       if (onPartial) this.partials.set(envelope.key, onPartial);
       this.persist<Results[M]>(method, envelope, () => over).then(
@@ -85,7 +112,8 @@ export class Client {
   }
 
   /** Whether a keeper is running, without starting one. */
-  isRunning(): Promise<boolean> {
+  async isRunning(): Promise<boolean> {
+    if (this.via) return (await this.remote(this.via)).isRunning();
     return inOwnSandbox(
       this.stateDir,
       async (folder) => (await reach(folder, "keeper"))?.socket.destroy() !== undefined,
@@ -93,22 +121,38 @@ export class Client {
   }
 
   /** Ends the keeper and the engine. Resolves with how many terminals' programs that ended, or nothing if none ran. */
-  stop(force: boolean): Promise<number | undefined> {
+  async stop(force: boolean, marks: Marks = ownMarks()): Promise<number | undefined> {
+    if (this.via) return (await this.remote(this.via)).ask("stop", { force, marks });
     return inOwnSandbox(
       this.stateDir,
-      async (folder) => (await askKeeper(folder, "stop", { force, marks: ownMarks() }))?.result.ended,
+      async (folder) => (await askKeeper(folder, "stop", { force, marks }))?.result.ended,
     );
+  }
+
+  /** The way to the other machine. Its code is loaded only for a caller that has one. */
+  async remote(via: string): Promise<Remote> {
+    const { Remote } = await import("./remote/remote.js");
+    if (this.closed) throw closedByCaller();
+    this.far ??= new Remote(via, this.onPartial);
+    return this.far;
+  }
+
+  /** What the other machine is like, if there is one. */
+  async machine(): Promise<Machine | undefined> {
+    if (this.via && !this.far?.machine) await this.connect();
+    return this.far?.machine;
   }
 
   close(): void {
     this.closed = true;
+    this.far?.close();
     this.channel?.stream.destroy();
   }
 
   private async persist<Result>(method: string, envelope: Envelope, isOver: () => boolean): Promise<Result> {
     const deadline = now() + (envelope.timeoutMs ?? 0);
     for (let attempt = envelope; ; ) {
-      const channel = this.channel ?? (await this.connect());
+      const channel = this.channel ?? (await (attempt.retry ? this.reconnect(envelope.key) : this.connect()));
       if (isOver()) throw cancelled();
       try {
         return await channel.request<Result>(method, attempt);
@@ -121,23 +165,21 @@ export class Client {
     }
   }
 
-  private connect(): Promise<Channel> {
+  private reconnect(key: string): Promise<Line> {
+    return this.connect(true).catch((error: TermcueError) => {
+      if (!this.via || this.closed) throw error;
+      this.cancel(key);
+      const doubt = "The link dropped during this call, so look whether it took effect before you repeat it.";
+      throw new TermcueError(error.code, `${error.message} ${doubt}`);
+    });
+  }
+
+  private connect(midCall = false): Promise<Line> {
     if (this.closed) return Promise.reject(closedByCaller());
-    this.connection ??= inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, this.options.passive)).then(
-      ({ socket }) => {
-        const channel = new Channel(socket, {
-          maxOutgoingBytes: LIMITS.requestBytes,
-          handle: (_method, notice) => {
-            const { key, partial } = notice as { key: string; partial: PartialReply };
-            this.partials.get(key)?.(partial);
-          },
-          onClose: () => this.drop(channel),
-        });
-        const { owner, durable, tied, person, standby } = this.options;
-        channel.notify("hello", { owner, durable, tied, person, standby, marks: ownMarks() } satisfies Hello);
-        // Each call's timer keeps the process alive for as long as the call lasts.
-        socket.unref();
-        if (this.closed) socket.destroy();
+    this.connection ??= this.dial(midCall).then(
+      (channel) => {
+        channel.stream.on("close", () => this.drop(channel));
+        if (this.closed) channel.stream.destroy();
         this.channel = channel;
         return channel;
       },
@@ -149,7 +191,29 @@ export class Client {
     return this.connection;
   }
 
-  private drop(channel: Channel): void {
+  private async dial(midCall: boolean): Promise<Line> {
+    const { owner, durable, tied, person, standby, passive } = this.options;
+    const hello: Hello = { owner, durable, tied, person, standby, marks: ownMarks() };
+    if (this.via) return (await this.remote(this.via)).dial(hello, passive, midCall);
+    const { socket } = await inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, passive));
+    const channel = new Channel(socket, { maxOutgoingBytes: LIMITS.requestBytes, handle: this.onPartial });
+    channel.notify("hello", hello);
+    // Each call's timer keeps the process alive for as long as the call lasts.
+    socket.unref();
+    return channel;
+  }
+
+  private readonly onPartial: Handler = (_method, notice) => {
+    const { key, partial } = notice as { key: string; partial: PartialReply };
+    this.partials.get(key)?.(partial);
+  };
+
+  private cancel(key: string): void {
+    if (this.channel) this.channel.notify("cancel", key);
+    else this.far?.cancelLater(key);
+  }
+
+  private drop(channel: Line): void {
     channel.stream.destroy();
     if (this.channel !== channel) return;
     this.channel = undefined;

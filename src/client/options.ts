@@ -12,11 +12,16 @@ export interface ConnectOptions {
   cwd?: string;
   /** The scope of names. Default: the git worktree that holds `cwd`, or else `cwd`. */
   space?: string;
+  /**
+   * A command that reaches another machine, such as `ssh host`: shell text, or the literal arguments. The terminals,
+   * `cwd` and the state folder are then that machine's. Default, unless `stateDir` is given: `TERMCUE_VIA`.
+   */
+  via?: string | string[];
 }
 
 export interface TerminalOpenOptions {
   cwd?: string;
-  /** Added to this process's environment. */
+  /** Added to this process's environment, or with `via` to the other machine's. */
   env?: Record<string, string>;
   cols?: number;
   rows?: number;

@@ -2,6 +2,7 @@ import { connect, type Socket } from "node:net";
 import { errnoOf, TermcueError } from "../protocol/errors.js";
 import { type Greeting, readGreeting } from "../protocol/greeting.js";
 import type { StateFolder } from "../store/folders.js";
+import { viaOption } from "./via.js";
 
 /** Long enough for a loaded machine to start two Node processes and replay what they hold. */
 export const PATIENCE_MS = 20_000;
@@ -32,9 +33,9 @@ export async function reach(folder: StateFolder, server: "keeper" | "engine"): P
   throw folder.explain(failure);
 }
 
-export function unresponsive(folder: StateFolder): TermcueError {
+export function unresponsive(folder: StateFolder, via?: string): TermcueError {
   return new TermcueError(
     "engineUnavailable",
-    `termcue does not answer. See ${folder.serviceLog}, and run \`termcue doctor\`.`,
+    `termcue does not answer. ${via ? "Run" : `See ${folder.serviceLog}, and run`} \`termcue doctor${viaOption(via)}\`.`,
   );
 }

@@ -69,7 +69,12 @@ export class Terminal {
   async export(file?: string, options: Pick<TerminalWaitOptions, "signal"> = {}): Promise<Exported> {
     const { exportCast } = await import("../render/export.js");
     const client = this.#client;
-    return exportCast((method, params) => client.call(method, params, options), this.#terminal, client.scope.cwd, file);
+    return exportCast(
+      (method, params) => client.call(method, params, options),
+      this.#terminal,
+      client.localDirectory(),
+      file,
+    );
   }
 
   /** All that is new in the plain log since anyone last called this. */

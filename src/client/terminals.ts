@@ -1,17 +1,27 @@
 import { hostname } from "node:os";
+import { TermcueError } from "../protocol/errors.js";
 import { refuseWindows } from "../protocol/platform.js";
 import type { Reply, TerminalInfo } from "../protocol/types.js";
 import { Client } from "./client.js";
 import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";
 import { commandFields, launchOf } from "./requests.js";
 import { replying, Terminal } from "./terminal.js";
+import { viaOf } from "./via.js";
 
 /** Connects to termcue, and starts it if it is not running. An idle connection does not keep this process alive. */
 export async function connect(options: ConnectOptions = {}): Promise<Terminals> {
   refuseWindows();
   const owner = options.owner ?? `${process.pid}@${hostname()}`;
-  const client = new Client({ ...options, owner, durable: options.owner !== undefined });
-  await client.ready();
+  const via = viaOf(options.via ?? (options.stateDir === undefined ? process.env.TERMCUE_VIA : undefined));
+  if (via && options.stateDir !== undefined) {
+    const remedy = 'Choose the other machine\'s in the command, as in "ssh host env TERMCUE_HOME=/path".';
+    throw new TermcueError("invalidRequest", `stateDir is a folder on this machine, and cannot go with via. ${remedy}`);
+  }
+  const client = new Client({ ...options, via, owner, durable: options.owner !== undefined });
+  await client.ready().catch((error) => {
+    client.close();
+    throw error;
+  });
   return new Terminals(client, owner);
 }
 

@@ -14,6 +14,12 @@ export interface Caller extends Peer {
   /** It says that it is a front end that a person is at, and not an agent. */
   person?: boolean;
   standby?: boolean;
+  /** It is on another machine, and `pid` is its bridge's. */
+  link?: string;
+  /** It said farewell over its link. */
+  left?: boolean;
+  /** Its link has closed, and it may repeat its calls on another. */
+  cutOff?: boolean;
   /** As of its last request. */
   within?: Within;
 }

@@ -52,8 +52,9 @@ export class Connection {
     this.channel = new Channel(socket, {
       handle: (method, params) => this.handle(method, params),
       onClose: () => {
-        for (const call of this.calls.values()) call.abort();
         if (!this.caller) return;
+        this.caller.cutOff = this.caller.link !== undefined;
+        for (const call of this.calls.values()) call.abort();
         services.ties.onDisconnect(this.caller);
         services.audience.leave(this.caller);
       },
@@ -65,6 +66,10 @@ export class Connection {
     if (this.socket.writableLength > UNREAD_BYTES) return void this.socket.destroy();
     if (method === "hello" && !this.caller) {
       this.caller = { ...checked(HELLO, message), pid: callerPid(this.socket) };
+      return this.services.ties.onConnect(this.caller, () => this.socket.destroy());
+    }
+    if (method === "farewell" && this.caller) {
+      this.caller.left = true;
       return undefined;
     }
     if (method === "cancel") return this.cancel(String(message));

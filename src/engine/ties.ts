@@ -1,3 +1,4 @@
+import { DEFAULTS, LIMITS, setting } from "../protocol/limits.js";
 import type { Caller } from "./call.js";
 import { isGone } from "./owners.js";
 import type { Registry } from "./registry.js";
@@ -5,21 +6,53 @@ import type { Terminal } from "./terminal/terminal.js";
 
 const CHECK_MS = 1000;
 
-/** Ends the commands without a name whose caller asked for that when it goes. */
+/** Ends the commands without a name whose caller asked for that when it goes. One whose link drops has not gone. */
 export class Ties {
+  /** For each caller on another machine: its connection, or the timer that gives up on it. */
+  private readonly links = new Map<string, { caller?: Caller; release: () => void }>();
+
   constructor(private readonly registry: Registry) {
     // A caller that was idle when the last engine died has no connection to this one, whose end would tell.
-    const inherited = registry.all().filter(({ about }) => about.tiedTo !== undefined);
+    const inherited = registry.all().filter(({ about }) => typeof about.tiedTo === "number");
     const check = (): void => {
       const left = inherited.filter(({ removed, progress }) => !removed && !progress.closed);
       void this.end(left.filter(({ about }) => isGone(about.tiedTo as number)));
       if (left.length > 0) setTimeout(check, CHECK_MS);
     };
     check();
+    for (const link of new Set(registry.all().map(({ about }) => about.tiedTo)))
+      if (typeof link === "string") this.awaitReturn(link);
   }
 
-  onDisconnect({ owner, pid, tied }: Caller): void {
-    if (tied) void this.end(this.registry.all().filter(({ about }) => about.owner === owner && about.tiedTo === pid));
+  /** Hangs up on the same caller's last link, which may only seem alive, and could yet deliver a request twice. */
+  onConnect(caller: Caller, hangUp: () => void): void {
+    if (caller.link === undefined) return;
+    this.links.get(caller.link)?.release();
+    this.links.set(caller.link, { caller, release: hangUp });
+  }
+
+  onDisconnect(caller: Caller): void {
+    const { owner, pid, link, tied, left } = caller;
+    if (link !== undefined) {
+      if (this.links.get(link)?.caller !== caller) return;
+      this.links.delete(link);
+    }
+    if (!tied) return;
+    if (link !== undefined && !left) this.awaitReturn(link);
+    else void this.end(this.tiedTo(link ?? pid).filter(({ about }) => about.owner === owner));
+  }
+
+  private awaitReturn(link: string): void {
+    const giveUp = (): void => {
+      this.links.delete(link);
+      void this.end(this.tiedTo(link));
+    };
+    const timer = setTimeout(giveUp, Math.min(setting("TERMCUE_RETURN_MS", DEFAULTS.returnMs), LIMITS.timeoutMs));
+    this.links.set(link, { release: () => clearTimeout(timer) });
+  }
+
+  private tiedTo(tie: number | string): Terminal[] {
+    return this.registry.all().filter(({ about }) => about.tiedTo === tie);
   }
 
   private end(terminals: Terminal[]): Promise<unknown> {

@@ -83,7 +83,8 @@ const ROOMY = 72;
 export function title(stage: Stage, terminal: Summary, width: number): string {
   const { theme } = stage.host;
   const facts = [portsOf(terminal), cut(ownerOf(terminal, stage), 20), ageOf(terminal)].filter(Boolean).join(" · ");
-  const left = [strong(theme, nameOf(terminal)), muted(theme, `  ${safe(terminal.command)}`)];
+  const machine = terminal.machine ? `${safe(terminal.machine)}: ` : "";
+  const left = [strong(theme, nameOf(terminal)), muted(theme, `  ${machine}${safe(terminal.command)}`)];
   return bar(
     theme,
     left,

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Overview, Summary } from "../protocol/viewing.js";
@@ -32,7 +31,7 @@ export class Hub {
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
-    this.navigator = new Navigator(options, async () => this.update(await options.viewer.client.call("desk", {})));
+    this.navigator = new Navigator(options, async () => this.update(await options.viewer.desk()));
     this.stage = this.navigator.stage;
     this.wanted = options.open;
     this.ticker = setInterval(() => options.requestRender(), TICK_MS).unref();
@@ -93,10 +92,8 @@ export class Hub {
     this.stage.dispose();
   }
 
-  private async start(): Promise<void> {
-    const client = new Client({ stateDir: this.options.viewer.client.stateDir, owner: "person", durable: true });
-    await client.ready().catch(this.stage.fail);
-    client.close();
+  private start(): Promise<void> {
+    return this.options.viewer.start().catch(this.stage.fail);
   }
 
   private async follow(): Promise<void> {
@@ -106,7 +103,7 @@ export class Hub {
       try {
         for await (const news of workspaces ? viewer.desks(signal) : viewer.overviews(signal)) this.update(news);
       } catch (error) {
-        if (TermcueError.from(error).code !== "engineUnavailable" || (await viewer.client.isRunning())) throw error;
+        if (TermcueError.from(error).code !== "engineUnavailable" || (await viewer.isRunning())) throw error;
         this.setStopped(true);
         await delay(LOOK_MS, undefined, { signal }).catch(() => {});
       }

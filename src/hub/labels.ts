@@ -21,7 +21,8 @@ const LIVE: Record<Exclude<State, "exited">, Label> = {
   ready: { text: "○ at prompt", colour: "muted" },
 };
 
-export function stateLabel({ state, exitCode, signal }: Summary): Label {
+export function stateLabel({ state, exitCode, signal, unreachable }: Summary): Label {
+  if (unreachable && state !== "exited") return { text: "? unreachable", colour: "error" };
   if (state !== "exited") return LIVE[state];
   if (exitCode === null) return { text: "· ended", colour: "muted" };
   if (exitCode === 0) return { text: "✓ exit 0", colour: "muted" };
@@ -66,7 +67,8 @@ export function tabOf({ pane, tab: { layout, title }, number }: Place): string {
 
 export const portsOf = ({ ports }: Summary): string => ports.map((port) => `:${port}`).join(" ");
 
-export function directoryOf(cwd: string): string {
+export function directoryOf(cwd: string, machine?: string): string {
+  if (machine) return safe(`${machine}: ${cwd}`);
   const home = homedir();
   return safe(`${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd);
 }

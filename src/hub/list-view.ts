@@ -7,7 +7,7 @@ import { type Mouse, wheelOf } from "./mouse.js";
 import { Preview } from "./preview.js";
 import { Roster } from "./roster.js";
 import { Table } from "./table.js";
-import { centred, toHeight } from "./text.js";
+import { centred, cut, safe, toHeight } from "./text.js";
 import { CLOSE_KEYS, type Picture, type Stage, type View } from "./view.js";
 
 /** With fewer rows than this for both, the list gets them all. */
@@ -32,14 +32,16 @@ export class ListView implements View {
 
   draw({ cols, rows }: Size): Picture {
     const { selected } = this.roster;
-    const body = selected ? this.body(selected, cols, Math.max(1, rows - CHROME)) : this.empty(cols, rows - 2);
+    const troubles = this.troubles(cols, rows >> 2);
+    const height = rows - troubles.length;
+    const body = selected ? this.body(selected, cols, Math.max(1, height - CHROME)) : this.empty(cols, height - 2);
     const hints: Hint[] = [];
     if (selected) hints.push(["enter", "open"], ["i", "interrupt"], ["x", "terminate"]);
     if (this.stage.desk && selected) hints.push(["t", "tab"]);
     if (this.stage.desk) hints.push(["n", "shell"], ["o", "origins"]);
     if (selected) hints.push(["j/k", "move"], ["gg/G", "first/last"], ["ctrl+u/d", "page"]);
     const keys = footer(this.stage, undefined, [...hints, ["q", "close"]], cols);
-    return { rows: [this.title(cols), ...toHeight(body, rows - 2), keys] };
+    return { rows: [this.title(cols), ...toHeight(body, height - 2), ...troubles, keys] };
   }
 
   input(data: string): void {
@@ -49,7 +51,7 @@ export class ListView implements View {
     const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
     if (rows) roster.move(rows);
     else if (CLOSE_KEYS.includes(key)) stage.host.onClose();
-    else if (key === "n" && stage.desk) stage.go.shell({});
+    else if (key === "n" && stage.desk) stage.go.shell({ near: roster.selected?.paneId });
     else if (key === "o" && stage.desk) stage.go.origins();
     else if (roster.selected) this.command(key, roster.selected);
   }
@@ -91,6 +93,24 @@ export class ListView implements View {
     if (ended > 0) left.push(muted(theme, `  ${ended} ended`));
     const place = terminals.length > 0 ? `${this.roster.index + 1}/${terminals.length}` : "";
     return bar(theme, left, [muted(theme, place)], width);
+  }
+
+  /** A row for each machine that cannot be seen, as far as there is room. */
+  private troubles(width: number, most: number): string[] {
+    const { theme } = this.stage.host;
+    const { troubles = [] } = this.stage.desk ?? {};
+    const rows = troubles.map(({ machine, message }) =>
+      message
+        ? theme.fg("error", cut(safe(`✗ ${machine}: ${message}`), width - 2))
+        : theme.fg("muted", cut(safe(`… ${machine}: connecting`), width - 2)),
+    );
+    if (rows.length > most)
+      rows.splice(
+        Math.max(0, most - 1),
+        rows.length,
+        theme.fg("error", `✗ ${troubles.length} machines in all cannot be seen`),
+      );
+    return rows.map((row) => ` ${row}`);
   }
 
   private empty(width: number, height: number): string[] {

@@ -2,6 +2,7 @@
 import { StdinBuffer } from "@earendil-works/pi-tui";
 import type { Client } from "../client/client.js";
 import { borrowTerminal } from "../viewer/borrow.js";
+import { Fleet } from "../viewer/fleet.js";
 import { ENTER, LEAVE, Painter } from "../viewer/painter.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Hub } from "./hub.js";
@@ -12,10 +13,13 @@ import { ASK_BACKGROUND, TerminalTheme } from "./theme.js";
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
 // Not pi-tui's own TUI class: on a resize it erases the person's scrollback, and it sets none of a program's modes.
-export async function runHub({ stateDir, scope }: Client): Promise<void> {
-  const viewer = new Viewer({ stateDir, ...scope, passive: true });
+export async function runHub({ place }: Client, vias?: (string | undefined)[]): Promise<void> {
+  const viewer = vias ? new Fleet(vias) : new Viewer({ ...place, passive: true });
   // An origin or a task is refused here, while the error can still be printed as any other.
-  await viewer.client.call("desk", {});
+  await (viewer instanceof Fleet ? viewer.reached() : viewer.desk()).catch((error) => {
+    viewer.close();
+    throw error;
+  });
   const restore = borrowTerminal(LEAVE);
   const { stdin, stdout } = process;
   const [theme, painter, keys] = [new TerminalTheme(), new Painter(), new StdinBuffer()];

@@ -1,6 +1,7 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { Desk, Question } from "../protocol/workspace.js";
+import type { ShellPlace } from "../viewer/viewer.js";
 import { bar, muted } from "./bars.js";
 import type { HubOptions } from "./host.js";
 import { keyName } from "./keys.js";
@@ -10,7 +11,7 @@ import { OriginsView } from "./origins-view.js";
 import { PipeView } from "./pipe-view.js";
 import { type Prompt, Sheet } from "./sheet.js";
 import { TabView } from "./tab-view.js";
-import { type Moves, type Picture, type ShellPlace, Stage, type View } from "./view.js";
+import { type Moves, type Picture, Stage, type View } from "./view.js";
 
 /** Longer than the gaps in a run of typing, and than it takes to notice that the screen has changed. */
 const PAUSE_MS = 700;

@@ -35,7 +35,7 @@ export class Preview {
     const { theme } = this.stage.host;
     const place = this.stage.places.of(terminal);
     const where = place ? [taskOf(place), `${safe(place.workspace.name)}, tab ${tabOf(place)}`] : [];
-    const facts = [...where, directoryOf(terminal.cwd)].filter(Boolean).join("  ");
+    const facts = [...where, directoryOf(terminal.cwd, terminal.machine)].filter(Boolean).join("  ");
     const left = [strong(theme, safe(terminal.name)), muted(theme, `  ${facts}`)];
     return rule(theme, left, [coloured(theme, controlLabel(terminal, this.stage))], width);
   }

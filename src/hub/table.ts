@@ -63,6 +63,7 @@ export class Table {
         style: (text, each) => theme.fg(stateLabel(each).colour, text),
       },
       column("NAME", share + 4, nameOf, (text) => theme.bold(text)),
+      column("MACHINE", 2 * share, ({ machine = "" }) => cutStart(safe(machine), 2 * share), plain),
       command,
       column("PORTS", share + 2, portsOf, (text) => theme.fg("accent", text)),
       column("OWNER", share + 4, (each) => ownerOf(each, stage), muted),
@@ -91,6 +92,12 @@ export class Table {
     const row = ` ${cells.join(" ".repeat(GAP))}${this.rest}`;
     return selected ? theme.bg("selectedBg", theme.fg("accent", "▌") + row) : ` ${row}`;
   }
+}
+
+/** Commands that reach machines differ at their ends. */
+function cutStart(text: string, width: number): string {
+  const chars = [...text.replace(/ --$/, "")];
+  return chars.length > width ? `…${chars.slice(1 - width).join("")}` : chars.join("");
 }
 
 const padded = (text: string, width: number): string => pad(cut(text, width), width);

@@ -2,7 +2,7 @@ import { TermcueError } from "../protocol/errors.js";
 import type { Size } from "../protocol/keeper.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import type { Desk } from "../protocol/workspace.js";
-import { refOf, type Viewer } from "../viewer/viewer.js";
+import { refOf, type ShellPlace } from "../viewer/viewer.js";
 import type { HubOptions } from "./host.js";
 import { isYours, nameOf } from "./labels.js";
 import type { Mouse } from "./mouse.js";
@@ -26,8 +26,6 @@ export interface View {
 
 export const CLOSE_KEYS = ["q", "escape", "alt+s", "ctrl+c"];
 export const BACK_KEYS = ["ctrl+]", "escape", "q"];
-
-export type ShellPlace = Parameters<Viewer["openPane"]>[0];
 
 /** The ways from one view to another. */
 export interface Moves {
@@ -73,7 +71,12 @@ export class Stage {
     const listed = this.terminals.find(({ paneId }) => paneId === terminal.paneId);
     if (!listed || terminal.state === "exited") return terminal;
     const known = [terminal, listed].some(({ state }) => ["asked", "person", "exited"].includes(state));
-    return { ...terminal, ports: listed.ports, state: known ? terminal.state : listed.state };
+    return {
+      ...terminal,
+      ports: listed.ports,
+      unreachable: listed.unreachable,
+      state: known ? terminal.state : listed.state,
+    };
   }
 
   /** Whether an agent has control, and a key would take it. */

@@ -13,7 +13,8 @@ export class Directories {
   constructor(private readonly client: Client) {}
 
   async scopeFor(cwd: string | undefined, name: string | undefined): Promise<Scope> {
-    if (cwd !== undefined && !isAbsolute(cwd)) {
+    // Another machine has a default directory, and the agent's own means nothing there.
+    if (cwd !== undefined && !isAbsolute(cwd) && !this.client.via) {
       throw new TermcueError(
         "invalidRequest",
         `cwd ${quote(cwd)} is relative. Give the absolute path that you work in.`,

@@ -19,9 +19,9 @@ const ANNOTATIONS = {
 };
 
 /** Serves until the host goes away. The end of this process is what ends its commands that have no name. */
-export function serve(set: "default" | "exec"): void {
+export function serve(set: "default" | "exec", via?: string): void {
   // An owner of its own, so that two agents never take each other's output or session ids.
-  const client = new Client({ owner: `mcp-${process.pid}-${Date.now().toString(36)}`, durable: true, tied: true });
+  const client = new Client({ owner: `mcp-${process.pid}-${Date.now().toString(36)}`, durable: true, tied: true, via });
   const tools = set === "exec" ? execTools(client) : verbTools(client);
   serveStdio(() => serverFor(tools), { onerror: (error) => console.error(`termcue: ${error.message}`) });
 }

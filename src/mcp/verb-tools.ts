@@ -8,6 +8,9 @@ import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
 import { Directories } from "./directories.js";
 import { MAX_WAIT_MS, type Tool } from "./tool.js";
 
+const OWN_CWD = "Absolute path you work in";
+const FAR_CWD = 'Directory on the other machine, where this runs; "." is its default';
+
 const phrase: Phrasing = (verb, name = "") => `${verb} ${verb === "run" ? "in=" : ""}${oneLine(name)}`.trim();
 
 /** The verbs that offer themselves as tools, each with `cwd` to say whose terminals are meant. */
@@ -17,7 +20,7 @@ export function verbTools(client: Client): Tool[] {
   const briefing = new Briefing();
   return VERBS.flatMap((verb): Tool[] => {
     if (!verb.tool) return [];
-    const inputSchema = schemaOf(verb, verb.tool);
+    const inputSchema = schemaOf(verb, verb.tool, client.via ? FAR_CWD : OWN_CWD);
     const call: Tool["call"] = async (args, options) => {
       // Some models give null or an empty text for "not set".
       const isSet = ([key, value]: [string, unknown]): boolean =>
@@ -33,7 +36,7 @@ export function verbTools(client: Client): Tool[] {
   });
 }
 
-function schemaOf({ args }: Verb, { offers, starts, requires = [] }: ToolSpec): object {
+function schemaOf({ args }: Verb, { offers, starts, requires = [] }: ToolSpec, aboutCwd: string): object {
   const property = ([key, description]: [string, string | undefined]): [string, object] => {
     const { type } = args[key] as Argument;
     return [
@@ -44,7 +47,7 @@ function schemaOf({ args }: Verb, { offers, starts, requires = [] }: ToolSpec): 
       },
     ];
   };
-  const cwd = { type: "string", ...(starts && { description: "Absolute path you work in" }) };
+  const cwd = { type: "string", ...(starts && { description: aboutCwd }) };
   const required = [
     ...Object.keys(offers).filter((key) => args[key]?.required),
     ...requires,

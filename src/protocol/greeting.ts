@@ -23,7 +23,7 @@ export function readGreeting(stream: Duplex): Promise<Greeting | undefined> {
     let text = "";
     const onData = (chunk: Buffer): void => {
       text += chunk.toString();
-      const json = /^termcue (\{.*\})\n/m.exec(text)?.[1];
+      const json = /^termcue (\{"protocol":\d.*\})\n/m.exec(text)?.[1];
       if (!json) return;
       stream.off("data", onData).pause();
       const greeting = JSON.parse(json) as Greeting;

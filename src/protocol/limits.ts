@@ -15,6 +15,8 @@ export const LIMITS = {
   allLogsBytes: 4096 * MiB,
   logAgeMs: 7 * 24 * 3600_000,
   endedOneShots: 32,
+  /** How many of a terminal's last inputs are known again when a call is retried. */
+  retryableInputs: 64,
   /** For each owner. */
   execSessions: { live: 64, ended: 32, replayBytes: 64 * KiB },
   /** Node's timers overflow past this. */
@@ -28,14 +30,24 @@ export const DEFAULTS = {
   quietMs: 500,
   maxTokens: 5000,
   idleMs: 60_000,
+  /** A link that is silent for this long is dead. It outlasts a change of network, and leaves a call time for another. */
+  linkMs: 15_000,
+  /** How long commands without a name wait for a caller whose link dropped: a closed laptop over lunch. */
+  returnMs: 3600_000,
 };
 
 export const CHARS_PER_TOKEN = 4;
 
 /** The variables that tune a keeper. It takes them from the caller that starts it. */
-export const SETTINGS = ["TERMCUE_PROBE", "TERMCUE_IDLE_MS", "TERMCUE_LOG_BYTES", "TERMCUE_ALL_LOGS_BYTES"] as const;
+export const SETTINGS = [
+  "TERMCUE_PROBE",
+  "TERMCUE_IDLE_MS",
+  "TERMCUE_LOG_BYTES",
+  "TERMCUE_ALL_LOGS_BYTES",
+  "TERMCUE_RETURN_MS",
+] as const;
 
-export function setting(name: (typeof SETTINGS)[number], fallback: number): number {
+export function setting(name: (typeof SETTINGS)[number] | "TERMCUE_LINK_MS", fallback: number): number {
   const value = Number(process.env[name]);
   return value > 0 ? value : fallback;
 }

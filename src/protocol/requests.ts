@@ -257,6 +257,8 @@ export const HELLO = T.Object(
     ...{ owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag, person: flag },
     /** It only looks on, and its calls do not keep termcue from going idle. */
     standby: flag,
+    /** It is on another machine, and gives this id on each new link. */
+    link: Optional(T.String({ maxLength: 64 })),
     marks: Optional(shape({ terminal: Optional(text), origin: Optional(text) })),
   },
   strict,

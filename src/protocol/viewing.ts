@@ -16,6 +16,8 @@ export interface Summary extends TerminalInfo {
   message?: string;
   /** A person's own shell, which agents cannot reach. */
   personal: boolean;
+  /** Personal too: the pane that `termcue agent` made for an agent. */
+  agent?: boolean;
   pipe: boolean;
   /** It was started by exec_command, and has this number once a call has left it running. */
   exec: boolean;
@@ -23,6 +25,9 @@ export interface Summary extends TerminalInfo {
   ports: number[];
   /** It has ended or asks something, no reply has said so, and no agent is waiting on it. */
   unreported: boolean;
+  /** Among several machines: the one that it is on, and whether this is only the last that was seen of it. */
+  machine?: string;
+  unreachable?: boolean;
 }
 
 export interface Overview {

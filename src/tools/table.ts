@@ -2,6 +2,7 @@ import type { Verb } from "./verb.js";
 import { agent } from "./verbs/agent.js";
 import { ask } from "./verbs/ask.js";
 import { attach } from "./verbs/attach.js";
+import { bridge } from "./verbs/bridge.js";
 import { click } from "./verbs/click.js";
 import { doctor } from "./verbs/doctor.js";
 import { exportVerb } from "./verbs/export.js";
@@ -42,4 +43,5 @@ export const VERBS: Verb[] = [
   status,
   stop,
   doctor,
+  bridge,
 ];

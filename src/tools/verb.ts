@@ -28,6 +28,8 @@ export interface Context {
   client: Client;
   options: CallOptions;
   phrase: Phrasing;
+  /** For a verb that takes several machines, if any was named. Nothing stands for this one. */
+  vias?: (string | undefined)[];
   /** For a caller that stays connected, and so can be told only what has changed. */
   seen?: SeenScreens;
   /** For a model that stays connected. */
@@ -71,6 +73,11 @@ export interface Verb<Args extends Record<string, Argument> = Record<string, Arg
   /** The arguments that are given by position, in order. One of type `strings` takes all that remain. */
   positional: (keyof Args & string)[];
   examples: string[];
+  /**
+   * Without it, the verb works on the one machine that `--via` or TERMCUE_VIA names. several: it takes many.
+   * own: it belongs to this machine, whatever the variable says. refuses: it could mean either, and cannot go there.
+   */
+  machines?: "several" | "own" | "refuses";
   tool?: ToolSpec<keyof Args & string>;
   run(values: Values<Args>, context: Context): Promise<Result>;
 }

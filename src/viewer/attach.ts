@@ -87,15 +87,15 @@ export class Attachment {
     process.stdout.write(this.painter.paint(readOnly ? { ...shown, modes: [] } : shown, line, size));
   }
 
-  private status({ terminal: { name, state, message, personal, pipe } }: Frame): StatusLine {
+  private status({ terminal: { name, state, message, personal, agent, pipe } }: Frame): StatusLine {
     const yours = state === "asked" || state === "person";
     const words: Partial<Record<State, string>> = {
       asked: this.readOnly ? "the agent asks for a person" : "the agent asks you",
       person: this.readOnly ? "a person has control" : "you have control",
       secret: this.readOnly ? "it wants a password" : "it wants a password; type to take control",
     };
-    const usual =
-      this.readOnly || pipe ? "watching" : personal ? "your shell" : "the agent has control; type to take it";
+    const own = agent ? "your keys go to the agent" : "your shell";
+    const usual = this.readOnly || pipe ? "watching" : personal ? own : "the agent has control; type to take it";
     const says = this.notice ?? `${words[state] ?? usual}${message ? `: ${message}` : ""}`;
     const keys = yours && !this.readOnly ? "ctrl+] hands back" : "ctrl+] leaves";
     return {

@@ -28,6 +28,12 @@ export interface WatchOptions {
 
 export const refOf = ({ name, paneId }: Pick<TerminalInfo, "name" | "paneId">): TerminalRef => ({ name, id: paneId });
 
+/** Where a new shell goes. `near` is a terminal on the machine that is meant, where there are several. */
+export type ShellPlace = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
+
+/** What the hub needs, of one machine or of several. */
+export type Viewing = Omit<Viewer, "client">;
+
 /** A person's connection: what attach, the hub and Pi have in common. */
 export class Viewer {
   readonly client: Client;
@@ -53,12 +59,26 @@ export class Viewer {
     }
   }
 
+  desk(): Promise<Desk> {
+    return this.client.call("desk", {});
+  }
+
+  isRunning(): Promise<boolean> {
+    return this.client.isRunning();
+  }
+
+  /** Starts termcue, also for a passive viewer. */
+  async start(): Promise<void> {
+    const client = new Client({ ...this.client.place, owner: "person", durable: true });
+    await client.ready().finally(() => client.close());
+  }
+
   async arrange(change: Change): Promise<void> {
     await this.client.call("arrange", { change });
   }
 
   /** Opens the person's usual shell in a new tab, or beside a pane. */
-  openPane({ cwd, ...place }: Omit<Params<"openPane">, "launch"> & { cwd?: string }): Promise<Results["openPane"]> {
+  openPane({ cwd, near: _, ...place }: ShellPlace): Promise<Results["openPane"]> {
     return this.client.call("openPane", { launch: launchOf({ cwd }), ...place });
   }
 

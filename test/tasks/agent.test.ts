@@ -32,6 +32,7 @@ test("in a terminal, the agent gets a pane that only the person reaches", async 
   expect(screen).toContain(`"originPaneID":"${desk.origins[0].pane}"`);
   expect(desk.origins[0].pid).toBe(desk.terminals.find(({ name }) => name === "agent-1").pid);
   expect(screen).toContain("accessDenied");
+  expect(screen).toContain("agent-1 · your keys go to the agent");
   expect((await place.cli(["screen", "--space", "personal", "agent-1"])).stderr).toContain("accessDenied");
   await outer.type("yes\r");
   expect(await outer.waitForExit()).toMatchObject({ exitCode: 7, screen: expect.stringContaining("got yes") });

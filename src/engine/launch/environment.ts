@@ -2,9 +2,9 @@ import { quote, TermcueError } from "../../protocol/errors.js";
 
 type Environment = Record<string, string>;
 
-/** These describe the caller's own terminal, and would mislead a program in another. */
+/** These describe the caller's own terminal or way here, and would mislead a program in another. */
 const OF_CALLERS_TERMINAL =
-  /^(COLUMNS|LINES|TERMCAP|TMUX|TMUX_PANE|STY|TERM_PROGRAM(_VERSION)?|WINDOWID|KITTY_WINDOW_ID|VTE_VERSION)$/;
+  /^(COLUMNS|LINES|TERMCAP|TMUX|TMUX_PANE|STY|TERM_PROGRAM(_VERSION)?|WINDOWID|KITTY_WINDOW_ID|VTE_VERSION|TERMCUE_VIA)$/;
 
 /** Each of these tools would prefer its own variable, or its settings, to PAGER. */
 const NO_PAGER: Environment = Object.fromEntries(

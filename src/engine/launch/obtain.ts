@@ -37,6 +37,6 @@ export async function obtain(
   const { about, launch } = planLaunch(request, oneShot, call, folder);
   const unnamed = request.name === undefined;
   const name = request.name ?? registry.freshName(space, kind === "exec" ? "exec" : "run");
-  const tiedTo = unnamed && call.caller.tied ? call.caller.pid : undefined;
+  const tiedTo = unnamed && call.caller.tied ? (call.caller.link ?? call.caller.pid) : undefined;
   return registry.start({ ...about, name, space, unnamed, exec: kind === "exec" || undefined, tiedTo }, launch);
 }

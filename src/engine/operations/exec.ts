@@ -46,7 +46,7 @@ async function endingOnAbort<T>(terminal: Terminal, { call, registry }: Context,
   try {
     return await work();
   } finally {
-    if (call.signal.aborted) await registry.kill(terminal);
+    if (call.signal.aborted && !call.caller.cutOff) await registry.kill(terminal);
   }
 }
 

@@ -13,6 +13,7 @@ export function summaryOf(terminal: Terminal): Summary {
     ...terminal.info,
     ...changingOf(terminal),
     personal: about.personal === true,
+    agent: about.personal && about.within !== undefined,
     pipe: about.pipe,
     exec: about.exec === true,
   };

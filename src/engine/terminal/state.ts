@@ -32,8 +32,8 @@ export interface About {
   within?: Within;
   /** The id of the managed task that it is. */
   task?: string;
-  /** The pid of the caller with whose connection it ends. */
-  tiedTo?: number;
+  /** The caller with whose connection it ends: its pid, or from another machine its link's id. */
+  tiedTo?: number | string;
   command: string;
   cwd: string;
   owner: string;

@@ -1,5 +1,6 @@
 import { NO_BODY } from "../../protocol/frames.js";
 import type { StampedEvent } from "../../protocol/keeper.js";
+import { LIMITS } from "../../protocol/limits.js";
 import type { Evidence, TerminalInfo } from "../../protocol/types.js";
 import { Display } from "../../screen/display.js";
 import type { Change, Position } from "../../screen/transcript.js";
@@ -18,8 +19,6 @@ import {
   type Progress,
   STATE_VERSION,
 } from "./state.js";
-
-const RETRYABLE_INPUTS = 64;
 
 /** A program that waits for input, as of event `seq`. */
 export interface Sighting {
@@ -172,7 +171,7 @@ export class Terminal {
     const { progress, display, shell } = this;
     const { last, echo } = describeInput({ tag, typed, byTerminal }, display, this.lastInput, shell);
     progress.inputs++;
-    progress.inputKeys = [...progress.inputKeys.slice(1 - RETRYABLE_INPUTS), tag.key];
+    progress.inputKeys = [...progress.inputKeys.slice(1 - LIMITS.retryableInputs), tag.key];
     this.lastInput = last;
     shell?.onInput(typed);
     if (echo) this.echo.add(echo);

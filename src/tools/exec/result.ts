@@ -1,8 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { viaOption } from "../../client/via.js";
 import { CHARS_PER_TOKEN } from "../../protocol/limits.js";
 import type { ExecReply } from "../../protocol/requests.js";
 import type { SeenScreens } from "../text/changes.js";
-import { lines, oneLine } from "../text/plain.js";
+import { lines, logPlace } from "../text/plain.js";
 import { describeReply } from "../text/reply.js";
 import type { Phrasing } from "../verb.js";
 import type { ExecResult } from "./schemas.js";
@@ -10,18 +11,19 @@ import type { ExecResult } from "./schemas.js";
 /** What a shell reports for a command that it could not run, and the nearest thing to "unknown" that is not success. */
 const UNKNOWN_STATUS = 125;
 
-const phrase: Phrasing = (verb, name) =>
-  ({ wait: "poll", kill: "shutting down", ask: `tell them to run \`termcue attach ${name}\`` })[verb] ?? "write_stdin";
+const STEPS: Record<string, string> = { wait: "poll", kill: "shutting down" };
 
 /** The text is laid out as models know it, with at most a line for the cue and a line for a cut added. */
 export function execResult(
   reply: ExecReply,
   wallMs: number,
   seen: SeenScreens,
+  via: string | undefined,
   handOver?: string,
 ): { data: ExecResult; text: string } {
-  const hostPhrase: Phrasing = (verb, name) => (verb === "ask" && handOver) || phrase(verb, name);
-  const { screen, facts } = describeReply(reply, hostPhrase, seen);
+  const ask = handOver || `tell them to run \`termcue attach ${reply.name}${viaOption(via)}\``;
+  const phrase: Phrasing = (verb) => (verb === "ask" ? ask : (STEPS[verb] ?? "write_stdin"));
+  const { screen, facts } = describeReply(reply, phrase, via, seen);
   const truncated = reply.output.length < reply.originalChars;
   const exitCode = reply.exitCode ?? UNKNOWN_STATUS;
   const data: ExecResult = {
@@ -42,7 +44,7 @@ export function execResult(
       : `Process running with session ID ${reply.session}`,
     saysMore && `Cue: ${facts.join("; ")}`,
     `Original token count: ${data.original_token_count}`,
-    truncated && `Earlier output was cut; all of it is in ${oneLine(reply.log, 400)}`,
+    truncated && `Earlier output was cut; all of it is in ${logPlace(reply.log, via)}`,
   );
   return { data, text: `${head}\nOutput:\n${data.output}` };
 }

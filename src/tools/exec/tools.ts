@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import type { CallOptions, Client } from "../../client/client.js";
 import { launchOf } from "../../client/requests.js";
+import type { Machine } from "../../protocol/bridge.js";
 import { checked } from "../../protocol/check.js";
 import { TermcueError } from "../../protocol/errors.js";
 import type { ExecReply } from "../../protocol/requests.js";
 import { SeenScreens } from "../text/changes.js";
 import { execResult } from "./result.js";
 import { EXEC_DEFAULTS, type ExecResult, type ExecSettings, execDefinitions, withoutAliases } from "./schemas.js";
-import { chooseShell, shellArguments } from "./shell.js";
+import { chooseShell, type Host, shellArguments } from "./shell.js";
 
 const YIELD = { min: 250, max: 30_000 };
 /** An empty poll waits twice as long each time that it finds the command still at work. */
@@ -30,6 +31,11 @@ export interface ExecOutcome {
 }
 
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
+
+function hostOf(far: Machine | undefined): Host {
+  if (!far) return { platform: process.platform, env: process.env, exists: existsSync };
+  return { platform: far.platform, env: { SHELL: far.shell }, exists: (path) => far.shells.includes(path) };
+}
 
 /** How long a write_stdin call may wait, after `polls` empty ones in a row. */
 export function writeYield(chars: string, asked: number | undefined, polls: number, execYieldMs: number): number {
@@ -57,11 +63,7 @@ export class ExecTools {
     const args = checked(this.definitions.exec_command.schema, withoutAliases(input));
     const { cmd, login = this.settings.defaultLoginShell } = args;
     if (cmd.trim() === "") throw new TermcueError("invalidRequest", "cmd is empty. Give a command to run.");
-    const shell = chooseShell(args.shell, call.shell, {
-      platform: process.platform,
-      env: process.env,
-      exists: existsSync,
-    });
+    const shell = chooseShell(args.shell, call.shell, hostOf(await this.client.machine()));
     const script = call.prefix && !args.shell ? `${call.prefix}\n${cmd}` : cmd;
     const launch = launchOf({
       argv: [shell, ...shellArguments(shell, script, login)],
@@ -105,6 +107,6 @@ export class ExecTools {
   private async timed(underWay: Promise<ExecReply>, { handOver }: ExecCall): Promise<ExecOutcome> {
     const started = performance.now();
     const reply = await underWay;
-    return { ...execResult(reply, performance.now() - started, this.seen, handOver), reply };
+    return { ...execResult(reply, performance.now() - started, this.seen, this.client.via, handOver), reply };
   }
 }

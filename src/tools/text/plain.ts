@@ -1,4 +1,6 @@
-export { oneLine } from "../../protocol/one-line.js";
+import { oneLine } from "../../protocol/one-line.js";
+
+export { oneLine };
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -27,3 +29,7 @@ export function table(rows: string[][]): string {
 }
 
 export const lines = (...parts: (string | undefined | false)[]): string => parts.filter(Boolean).join("\n");
+
+/** Names a log so that nobody looks for it on the wrong machine. */
+export const logPlace = (log: string, via: string | undefined): string =>
+  `${oneLine(log, 400)}${via ? " on the other machine" : ""}`;

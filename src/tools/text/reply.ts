@@ -3,7 +3,7 @@ import type { ProcessName, Reply } from "../../protocol/types.js";
 import type { Context, Phrasing, Result } from "../verb.js";
 import type { Source } from "./briefing.js";
 import { fold, type SeenScreens, screenOrChanges, shortenRules } from "./changes.js";
-import { count, duration, lines, oneLine } from "./plain.js";
+import { count, duration, lines, logPlace, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
 
 export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
@@ -19,9 +19,9 @@ export interface ReplyStyle {
 }
 
 export function replyResult(reply: Reply, context: Context, { ran, remark, source }: ReplyStyle = {}): Result {
-  const { phrase, seen, briefing } = context;
+  const { client, phrase, seen, briefing } = context;
   // A model's tools say how to go on. It needs only to be told the name of a command that it ran.
-  const { screen, facts } = describeReply(reply, phrase, seen, briefing !== undefined && !ran);
+  const { screen, facts } = describeReply(reply, phrase, client.via, seen, briefing !== undefined && !ran);
   const all = briefing?.tidy(reply, beyondScreen(reply)) ?? beyondScreen(reply);
   const [whole, trimmed] = [all, briefing?.trim(reply, all, source) ?? all].map(fold) as [string, string];
   const rest = `all of it: ${phrase("read", reply.name)} lines=${reply.firstLine}:`;
@@ -35,6 +35,7 @@ export function replyResult(reply: Reply, context: Context, { ran, remark, sourc
 export function describeReply(
   reply: Reply,
   phrase: Phrasing,
+  via: string | undefined,
   seen?: SeenScreens,
   terse = false,
 ): { screen?: string; facts: string[] } {
@@ -46,7 +47,7 @@ export function describeReply(
     cueText(reply, phrase, terse),
     shown?.fact,
     ...(picture ? screenFacts(picture, terse) : []),
-    ...remarks(reply, phrase),
+    ...remarks(reply, phrase, via),
   ];
   return { screen: shown?.text, facts: facts.filter((fact) => typeof fact === "string") };
 }
@@ -119,17 +120,19 @@ function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
 }
 
 function remarks(
-  { name, met, selected, leftovers, undelivered, masked, omitted, log, logIncomplete }: Reply,
+  { name, met, ports, selected, leftovers, undelivered, masked, omitted, log, logIncomplete }: Reply,
   phrase: Phrasing,
+  via: string | undefined,
 ): (string | false | undefined)[] {
   return [
     met === false && "the condition was not met",
+    via !== undefined && ports && "ports are the other machine's",
     selected && `highlighted: ${selected.map((row) => `"${oneLine(row, 60)}"`).join(", ")}`,
     leftovers && `left running: ${processList(leftovers)}, which ${phrase("kill", name)} ends`,
     undelivered !== undefined &&
       `${count(undelivered, "byte")} of input that the program had not taken were dropped when the person took control`,
     masked !== undefined && `${count(masked, "secret")} masked with asterisks`,
-    omitted && `the omitted part is in ${oneLine(log, 400)}`,
+    omitted && `the omitted part is in ${logPlace(log, via)}`,
     logIncomplete && `the log is incomplete: ${logIncomplete}`,
   ];
 }

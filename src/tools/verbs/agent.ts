@@ -1,6 +1,5 @@
 import { launchOf } from "../../client/requests.js";
 import { TermcueError } from "../../protocol/errors.js";
-import { shellQuote } from "../../protocol/shell-quote.js";
 import { defineVerb } from "../verb.js";
 
 export const agent = defineVerb({
@@ -15,10 +14,11 @@ export const agent = defineVerb({
   },
   positional: [],
   examples: ["termcue agent -- claude", "termcue agent --allow -- codex exec 'fix the tests'"],
-  async run({ allow = false, argv }, { client }) {
+  machines: "refuses",
+  async run({ allow = false, argv }, { client, phrase }) {
     if (!argv) throw new TermcueError("invalidRequest", "The agent is missing. Write `termcue agent -- COMMAND`.");
     const { refOf, Viewer } = await import("../../viewer/viewer.js");
-    const viewer = new Viewer({ stateDir: client.stateDir, ...client.scope });
+    const viewer = new Viewer(client.place);
     const { isTTY, columns, rows } = process.stdout;
     const atTerminal = isTTY === true && process.stdin.isTTY === true;
     const size = atTerminal && columns > 1 && rows > 1 ? { cols: columns, rows: rows - 1 } : {};
@@ -33,7 +33,7 @@ export const agent = defineVerb({
     const terminal = refOf(made.terminal);
     const { how, last } = await new (await import("../../viewer/attach.js")).Attachment(viewer, terminal, false).run();
     if (how === "left" || how === "lost")
-      return { data: undefined, text: `[the agent keeps running: termcue attach ${shellQuote(terminal.name)}]` };
+      return { data: undefined, text: `[the agent keeps running: ${phrase("attach", terminal.name)}]` };
     // Its last screen takes the place of its pane.
     if (how === "exited" && (await client.isRunning())) await viewer.client.call("kill", { terminal }).catch(() => {});
     const status = last?.terminal.exitCode ?? 125;

@@ -18,13 +18,19 @@ export const attach = defineVerb({
   async run({ name, watch = false, split }, { client }) {
     const { refOf, Viewer } = await import("../../viewer/viewer.js");
     if (!split) (await import("../../viewer/borrow.js")).requireTerminal("attach");
-    const viewer = new Viewer({ stateDir: client.stateDir, ...client.scope });
+    const viewer = new Viewer(client.place);
     const { spaces } = await viewer.client.call("locate", { name });
     const scope = { ...client.scope, space: client.scope.space ?? (spaces.length === 1 ? spaces[0] : undefined) };
     const info = await viewer.client.call("info", { terminal: { name } }, { scope });
     if (split) {
-      const args = ["attach", `--space=${info.space}`, ...(watch ? ["--watch"] : []), name];
-      (await import("../../viewer/split.js")).openBeside(client.stateDir, args);
+      const args = [
+        "attach",
+        `--space=${info.space}`,
+        `--via=${client.via ?? ""}`,
+        ...(watch ? ["--watch"] : []),
+        name,
+      ];
+      (await import("../../viewer/split.js")).openBeside(client.place.stateDir, args);
       return { data: info, text: `[${oneLine(name)} is showing in a pane beside this one]` };
     }
     if (process.env.TERMCUE_TERMINAL === info.paneId) {

@@ -1,5 +1,5 @@
 import { MiB } from "../../protocol/limits.js";
-import { examine } from "../examine.js";
+import { examine, type Report } from "../examine.js";
 import { lines, oneLine, table } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
 
@@ -11,12 +11,15 @@ export const doctor = defineVerb({
   positional: [],
   examples: ["termcue doctor"],
   async run(_values, { client }) {
-    const report = await examine(client);
+    const report = client.via
+      ? ((await (await client.remote(client.via)).ask("examine", {})) as Report)
+      : await examine(client);
     const pairs = (record: object, between: string): string =>
       Object.entries(record)
         .map((pair) => pair.join(between))
         .join(", ");
     const facts = table([
+      ...(client.via ? [["machine", oneLine(client.via)]] : []),
       ["cues", report.tier ? `${report.tier} tier: ${report.tierReason}` : "unknown"],
       ["shells", pairs(report.shells, ": ") || "unknown"],
       ["versions", pairs(report.versions, " ")],

@@ -11,7 +11,7 @@ export const exportVerb = defineVerb({
   examples: ["termcue export build", "termcue export editor demo.cast"],
   async run({ name, file }, { client, options }) {
     const { exportCast } = await import("../../render/export.js");
-    const { cwd } = options.scope ?? client.scope;
+    const cwd = client.localDirectory(options.scope);
     const data = await exportCast((method, params) => client.call(method, params, options), { name }, cwd, file);
     const facts = [
       `wrote ${oneLine(data.file, 400)}`,

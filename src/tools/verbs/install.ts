@@ -16,6 +16,7 @@ export const install = defineVerb({
   },
   positional: ["hosts"],
   examples: ["termcue install", "termcue install codex --project --dry-run", "termcue install --remove --yes"],
+  machines: "refuses",
   async run({ hosts = [], project, remove = false, yes, dryRun }) {
     const installer = await import("../../install/command.js");
     const request = { hosts, remove, project: project ? process.cwd() : undefined };

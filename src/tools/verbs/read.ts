@@ -1,7 +1,7 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import { DEFAULTS } from "../../protocol/limits.js";
 import { MAX_TOKENS, NAME } from "../arguments.js";
-import { count, lines, oneLine } from "../text/plain.js";
+import { count, lines, logPlace } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
 
 export const read = defineVerb({
@@ -25,7 +25,7 @@ export const read = defineVerb({
     const terminal = { name };
     if (grep === undefined && range === undefined) {
       const { output, omitted, log } = await client.call("read", { terminal, maxTokens }, options);
-      const text = lines(output.replace(/\n$/, ""), omitted && `[the omitted part is in ${oneLine(log, 400)}]`);
+      const text = lines(output.replace(/\n$/, ""), omitted && `[the omitted part is in ${logPlace(log, client.via)}]`);
       return { data: { name, output, omitted, log }, text: text || "[nothing new]" };
     }
     const pattern = grep === undefined ? undefined : { source: grep, flags: "" };

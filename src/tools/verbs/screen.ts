@@ -34,7 +34,7 @@ export const screen = defineVerb({
       const remedy = "Make the terminal smaller, or read its screen as text.";
       throw new TermcueError("resourceLimit", `The picture is too large to return. ${remedy}`);
     }
-    const file = png === undefined ? undefined : resolve((options.scope ?? client.scope).cwd, png);
+    const file = png === undefined ? undefined : resolve(client.localDirectory(options.scope), png);
     if (file) await (await import("../../render/save.js")).save(file, { replace: true }, (write) => write(bytes));
     return { ...shown(name, picture.view, seen, file), image: image ? bytes : undefined };
   },

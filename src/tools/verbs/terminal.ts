@@ -42,6 +42,7 @@ export const terminal = defineVerb({
     "termcue terminal list",
     "termcue terminal create-tab --request-id $(uuidgen) --cwd / --policy keep -- /bin/ls",
   ],
+  machines: "own",
   async run({ words = [] }, { client }) {
     let request: TaskRequest;
     try {
