@@ -18,10 +18,12 @@ import { replTurn } from "./repl-turn.mjs";
 import { taskCalls } from "./task-calls.mjs";
 import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
 import { throughput } from "./throughput.mjs";
+import { viaTurn } from "./via-turn.mjs";
 
 const jobs = {
   "early-cues": earlyCues,
   "repl-turn": replTurn,
+  "via-turn": viaTurn,
   "idle-hub": idleHub,
   "attach-echo": attachEcho,
   page: webPage,
