@@ -51,6 +51,7 @@ export function withCompletion(others: Verb[]): Verb[] {
       "source <(termcue completion zsh)",
       "termcue completion fish | source",
     ],
+    machines: "own",
     async run({ shell, argv }) {
       if (!Object.hasOwn(SCRIPTS, shell))
         throw new TermcueError("invalidRequest", `There is no completion for ${quote(shell)}. Use bash, zsh or fish.`);

@@ -1,6 +1,7 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { bar, coloured, footer, type Hint, messageRows, muted, type Piece, strong } from "./bars.js";
+import type { Colour } from "./host.js";
 import { keyName } from "./keys.js";
 import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
@@ -32,7 +33,7 @@ export class ListView implements View {
 
   draw({ cols, rows }: Size): Picture {
     const { selected } = this.roster;
-    const troubles = this.troubles(cols, rows >> 2);
+    const troubles = this.troubles(cols, Math.max(1, rows >> 2));
     const height = rows - troubles.length;
     const body = selected ? this.body(selected, cols, Math.max(1, height - CHROME)) : this.empty(cols, height - 2);
     const hints: Hint[] = [];
@@ -99,18 +100,12 @@ export class ListView implements View {
   private troubles(width: number, most: number): string[] {
     const { theme } = this.stage.host;
     const { troubles = [] } = this.stage.desk ?? {};
+    const row = (colour: Colour, text: string): string => ` ${theme.fg(colour, cut(safe(text), width - 2))}`;
     const rows = troubles.map(({ machine, message }) =>
-      message
-        ? theme.fg("error", cut(safe(`✗ ${machine}: ${message}`), width - 2))
-        : theme.fg("muted", cut(safe(`… ${machine}: connecting`), width - 2)),
+      message ? row("error", `✗ ${machine}: ${message}`) : row("muted", `… ${machine}: connecting`),
     );
-    if (rows.length > most)
-      rows.splice(
-        Math.max(0, most - 1),
-        rows.length,
-        theme.fg("error", `✗ ${troubles.length} machines in all cannot be seen`),
-      );
-    return rows.map((row) => ` ${row}`);
+    if (rows.length <= most) return rows;
+    return [...rows.slice(0, most - 1), row("error", `✗ ${rows.length - most + 1} more cannot be seen`)];
   }
 
   private empty(width: number, height: number): string[] {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "termcue";
 import { expect, vi } from "vitest";
-import { eventually, isAlive } from "../support/fixture.js";
+import { BIN, eventually, execute, isAlive } from "../support/fixture.js";
 import { installCopy, VERSION } from "../support/install-copy.js";
 import { personAt } from "../support/person.js";
 import { over, script, test, wireTo } from "./fixture.js";
@@ -81,6 +81,14 @@ test("attach works through a link, and repeats none of many keys whose answers w
   await person.sendKeys("Control+]", { timeoutMs: 0 });
   expect((await person.waitForExit()).screen).toContain("[left pad; the agent has control]");
   await eventually(() => expect(readFileSync(join(far.home, "typed"), "utf8")).toBe(keys.join("")));
+});
+
+test("attach --split takes the machine along", async ({ far, terminals, place, needs }) => {
+  const tmux = [needs("tmux"), "-S", join(place.root, "tmux"), "-f", "/dev/null"];
+  await far.cli("open", "app", "echo from afar; cat");
+  const attach = `'${process.execPath}' '${BIN}' attach app --split --watch --via ${far.via}; cat`;
+  const outer = await terminals.open("outer", [...tmux, "new-session", attach], { cols: 160 });
+  await outer.expect("from afar").finally(() => execute(tmux[0], [...tmux.slice(1), "kill-server"]));
 });
 
 test("a wait reports progress through a link, and cancelling it loses nothing", async ({ far, host }) => {
