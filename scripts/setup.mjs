@@ -1,16 +1,11 @@
 // Installs and builds when needed, so that every npm script works on a fresh clone.
 // --tools also installs test/tools, --tests also the Node that Pi needs, and --force builds in any case.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { digestOf, isInstalled } from "./freshness.mjs";
-
-if (process.platform === "win32") {
-  console.error("termcue does not run on native Windows. Install and run it in WSL.");
-  process.exit(1);
-}
 
 /** All that a build reads, besides node_modules/. */
 const SOURCES = [
@@ -27,6 +22,11 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const [dist, stamp] = [join(root, "dist"), join(root, "dist/.built")];
 const asked = (flag) => process.argv.includes(flag);
 const run = (cwd, program, ...args) => execFileSync(program, args, { cwd, stdio: ["ignore", 2, 2] });
+
+function refuse(message) {
+  console.error(message);
+  process.exit(1);
+}
 
 function install(folder, ...more) {
   // npm would believe this record of what is installed, which has just been found wrong.
@@ -48,6 +48,19 @@ function buildElsewhere() {
     rmSync(folder, { recursive: true, force: true });
   }
 }
+
+/**
+ * To prepare a git URL, npm runs a second npm in a temporary clone. That one inherits --global and links the clone, so
+ * the install would end well and leave a link to nothing.
+ */
+function isLinkedByMistake() {
+  const { _PACOTE_NO_PREPARE_: preparingGit, npm_config_global_prefix: prefix = "" } = process.env;
+  const link = join(prefix, "lib/node_modules/termcue");
+  return preparingGit && existsSync(link) && realpathSync(link) === realpathSync(root);
+}
+
+if (process.platform === "win32") refuse("termcue does not run on native Windows. Install and run it in WSL.");
+if (isLinkedByMistake()) refuse("npm cannot install a git URL globally this way. Add --install-links to the command.");
 
 const elsewhere = process.env.npm_lifecycle_event === "prepare" && !isInstalled(root);
 if (asked("--tools") || asked("--tests")) {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { ROOT } from "../support/fixture.js";
+import { execute, ROOT } from "../support/fixture.js";
 import { test } from "./fixture.js";
 import { repository, serveRepository } from "./sources.js";
 
@@ -25,11 +25,18 @@ test("npm builds it from a git URL, and all of it works", SLOW, async ({ place, 
   await worksInPi(folder);
 });
 
-test("so does npm install --global", SLOW, async ({ place, stranger, worksFrom }) => {
-  const prefix = join(place.root, "global");
-  await stranger.npm("install", "--global", "--prefix", prefix, `git+file://${repository(place)}`);
-  await worksFrom(join(prefix, "lib/node_modules/termcue"), join(prefix, "bin/termcue"));
-});
+test(
+  "so does npm install --global, which refuses where it would leave a broken link",
+  SLOW,
+  async ({ place, stranger, worksFrom }) => {
+    const prefix = join(place.root, "global");
+    const install = ["install", "--global", "--prefix", prefix, `git+file://${repository(place)}`];
+    const refused = await execute("npm", install, { cwd: place.dir });
+    expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("Add --install-links") });
+    await stranger.npm(...install, "--install-links");
+    await worksFrom(join(prefix, "lib/node_modules/termcue"), join(prefix, "bin/termcue"));
+  },
+);
 
 test("pi install builds it from a git URL", SLOW, async ({ place, pi, stranger, worksInPi }) => {
   await worksInPi(await serveRepository(repository(place)));
