@@ -18,8 +18,6 @@ jobs:
           node-version: 20
       - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run --lint
-        # Only a login shell has micromamba.
-        shell: bash -el {0}
 
   linux:
     name: Linux, Node ${{ matrix.node }}, ${{ matrix.user && 'ordinary user' || 'root' }}
