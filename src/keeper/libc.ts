@@ -15,13 +15,13 @@ const c = {
   fcntl: libc.func("int fcntl(int, int, ...)"),
   flock: libc.func("int flock(int, int)"),
   tcgetattr: libc.func("int tcgetattr(int, void *)"),
+  tcsetattr: libc.func("int tcsetattr(int, int, void *)"),
   tcflush: libc.func("int tcflush(int, int)"),
   tcgetpgrp: libc.func("int tcgetpgrp(int)"),
   getsockopt: libc.func("int getsockopt(int, int, int, void *, void *)"),
   waitpid: libc.func("int waitpid(int, void *, int)"),
   prlimit: darwin ? undefined : libc.func("int prlimit(int, int, void *, void *)"),
   yield: libc.func("int sched_yield()"),
-  sigfillset: libc.func("int sigfillset(void *)"),
   spawn: libc.func("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
   actionsInit: libc.func("int posix_spawn_file_actions_init(void *)"),
   actionsOpen: libc.func("int posix_spawn_file_actions_addopen(void *, int, const char *, int, int)"),
@@ -37,6 +37,9 @@ const TERMIOS = darwin
   ? { lflag: 24, vmin: 48, vtime: 49, ICANON: 0x100, ISIG: 0x80, ECHO: 8 }
   : { lflag: 12, vmin: 23, vtime: 22, ICANON: 2, ISIG: 1, ECHO: 8 };
 const [F_GETFD, F_SETFD, FD_CLOEXEC] = [1, 2, 1];
+const O_RDWR = 2;
+/** BRKINT, ICRNL, IXON, IXANY, IMAXBEL and IUTF8, as Linux numbers them. */
+const LINUX_INPUT_MODES = 0x2 | 0x100 | 0x400 | 0x800 | 0x2000 | 0x4000;
 const POLLIN = 1;
 const DARWIN_FIONREAD = 0x4004667f;
 const LOCK_EX_NB = 2 | 4;
@@ -94,6 +97,13 @@ export function lineDiscipline(master: number): LineDiscipline {
   };
 }
 
+/** Linux only: gives a new terminal the input modes that node-pty gives its own, so that erasing knows UTF-8. */
+export function setInputModes(slave: number): void {
+  c.tcgetattr(slave, scratch);
+  scratch.writeUInt32LE(LINUX_INPUT_MODES, 0);
+  c.tcsetattr(slave, 0, scratch);
+}
+
 export function discardUnreadInput(slave: number): void {
   c.tcflush(slave, darwin ? 1 : 0);
 }
@@ -116,17 +126,19 @@ export function createPipe(): { read: number; write: number } {
 }
 
 /**
- * Starts a program in a new session, with no input and both outputs on one descriptor. Node's `spawn` would copy
- * this whole process first, and reports death by a real-time signal as status 0.
+ * Starts a program in a new session: on the terminal of that path, or with no input and both outputs on a descriptor.
+ * Node's `spawn` would copy this whole process first, and reports death by a real-time signal as status 0.
  */
-export function spawnWithOutput(file: string, args: string[], env: string[], output: number): number {
-  const [actions, attributes, signals] = [Buffer.alloc(512), Buffer.alloc(512), Buffer.alloc(128)];
+export function spawnOn(target: string | number, file: string, args: string[], env: string[]): number {
+  const [actions, attributes] = [Buffer.alloc(512), Buffer.alloc(512)];
+  // `sigfillset` leaves out two signals of glibc's own, which the program would then ignore.
+  const signals = Buffer.alloc(128, 0xff);
+  const onTerminal = typeof target === "string";
   c.actionsInit(actions);
-  c.actionsOpen(actions, 0, "/dev/null", 0, 0);
-  c.actionsDup(actions, output, 1);
-  c.actionsDup(actions, output, 2);
+  // On Linux the first terminal that a session's leader opens becomes its controlling one.
+  c.actionsOpen(actions, 0, onTerminal ? target : "/dev/null", onTerminal ? O_RDWR : 0, 0);
+  for (const output of [1, 2]) c.actionsDup(actions, onTerminal ? 0 : target, output);
   c.attributesInit(attributes);
-  c.sigfillset(signals);
   c.attributesDefaults(attributes, signals);
   c.attributesFlags(attributes, SPAWN_SETSIGDEF | SPAWN_SETSID);
   const errno = c.spawn(scratch, file, actions, attributes, [file, ...args, null], [...env, null]);

@@ -4,7 +4,8 @@ import { constants as os } from "node:os";
 import { join } from "node:path";
 import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
 import type { Exit, Launch, Size } from "../protocol/keeper.js";
-import { closeOnExec, createPipe, reap, spawnWithOutput } from "./libc.js";
+import { usesProc } from "../store/confinement.js";
+import { closeOnExec, createPipe, reap, setInputModes, spawnOn } from "./libc.js";
 import { MARKER } from "./system/system.js";
 
 export interface Child {
@@ -28,6 +29,7 @@ let native: {
     fd: number;
     pty: string;
   };
+  open(cols: number, rows: number): { master: number; slave: number; pty: string };
   resize(fd: number, cols: number, rows: number, width: number, height: number): void;
 };
 
@@ -36,13 +38,16 @@ export async function loadPty(): Promise<void> {
   ({ native } = (await import("@lydell/node-pty")) as unknown as { native: typeof native });
 }
 
-const piped = new Map<number, OnExit>();
+const unreaped = new Map<number, OnExit>();
 process.on("SIGCHLD", () => {
-  for (const [pid, onExit] of piped) {
+  for (const [pid, onExit] of unreaped) {
     const status = reap(pid);
-    if (status && piped.delete(pid)) onExit(status.code, status.signal);
+    if (status && unreaped.delete(pid)) onExit(status.code, status.signal);
   }
 });
+
+/** The portable tier starts programs as macOS must, so that its tests cover that way too. */
+const spawnInTerminal = usesProc() ? openAndSpawn : forkInTerminal;
 
 export function spawnChild(launch: Launch, onExit: (exit: Exit) => void): Child {
   const env = Object.entries({ ...launch.env, [MARKER]: launch.id }).map(([name, value]) => `${name}=${value}`);
@@ -65,7 +70,32 @@ export function resizeTerminal(master: number, { cols, rows }: Size): void {
   native.resize(master, cols, rows, 0, 0);
 }
 
-function spawnInTerminal({ file, args, cwd }: Launch, { cols, rows }: Size, env: string[], onExit: OnExit): Child {
+/** Linux only. A fork copies the keeper and adds a thread to it, so that each terminal would slow the next one's start. */
+function openAndSpawn(launch: Launch, { cols, rows }: Size, env: string[], onExit: OnExit): Child {
+  const { master, slave, pty } = native.open(cols, rows);
+  const startAs = (program: Launch): Child => ({
+    pid: start(program, pty, env, onExit),
+    fd: master,
+    slave,
+    device: pty,
+  });
+  try {
+    [master, slave].forEach(closeOnExec);
+    setInputModes(slave);
+    try {
+      return startAs(launch);
+    } catch (error) {
+      if (errnoOf(error) !== "ENOEXEC") throw error;
+      // A script without a #! line, which `execvp` would give to the shell.
+      return startAs({ ...launch, file: "/bin/sh", args: [launch.file, ...launch.args] });
+    }
+  } catch (error) {
+    for (const fd of [master, slave]) closeSync(fd);
+    throw error;
+  }
+}
+
+function forkInTerminal({ file, args, cwd }: Launch, { cols, rows }: Size, env: string[], onExit: OnExit): Child {
   const { pid, fd, pty } = native.fork(file, args, env, cwd, cols, rows, -1, -1, true, spawnHelper(), onExit);
   closeOnExec(fd);
   try {
@@ -76,19 +106,26 @@ function spawnInTerminal({ file, args, cwd }: Launch, { cols, rows }: Size, env:
   }
 }
 
-function spawnWithPipe({ file, args, cwd }: Launch, env: string[], onExit: OnExit): Child {
+function spawnWithPipe(launch: Launch, env: string[], onExit: OnExit): Child {
   const pipe = createPipe();
   try {
-    process.chdir(cwd);
-    const pid = spawnWithOutput(file, args, env, pipe.write);
-    piped.set(pid, onExit);
-    return { pid, fd: pipe.read, device: `pipe:[${fstatSync(pipe.read).ino}]` };
+    return { pid: start(launch, pipe.write, env, onExit), fd: pipe.read, device: `pipe:[${fstatSync(pipe.read).ino}]` };
   } catch (error) {
     closeSync(pipe.read);
     throw error;
   } finally {
-    process.chdir("/");
     closeSync(pipe.write);
+  }
+}
+
+function start({ file, args, cwd }: Launch, target: string | number, env: string[], onExit: OnExit): number {
+  process.chdir(cwd);
+  try {
+    const pid = spawnOn(target, file, args, env);
+    unreaped.set(pid, onExit);
+    return pid;
+  } finally {
+    process.chdir("/");
   }
 }
 
