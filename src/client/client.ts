@@ -152,7 +152,13 @@ export class Client {
   private async persist<Result>(method: string, envelope: Envelope, isOver: () => boolean): Promise<Result> {
     const deadline = now() + (envelope.timeoutMs ?? 0);
     for (let attempt = envelope; ; ) {
-      const channel = this.channel ?? (await (attempt.retry ? this.reconnect(envelope.key) : this.connect()));
+      let channel: Line;
+      try {
+        // Retries and new calls await the very same promise, and so keep their order.
+        channel = this.channel ?? (await this.connect(attempt.retry));
+      } catch (error) {
+        throw attempt.retry ? this.inDoubt(envelope.key, TermcueError.from(error)) : error;
+      }
       if (isOver()) throw cancelled();
       try {
         return await channel.request<Result>(method, attempt);
@@ -165,13 +171,12 @@ export class Client {
     }
   }
 
-  private reconnect(key: string): Promise<Line> {
-    return this.connect(true).catch((error: TermcueError) => {
-      if (!this.via || this.closed) throw error;
-      this.cancel(key);
-      const doubt = "The link dropped during this call, so look whether it took effect before you repeat it.";
-      throw new TermcueError(error.code, `${error.message} ${doubt}`);
-    });
+  /** For a call that was under way when its connection went, and has got no other. */
+  private inDoubt(key: string, error: TermcueError): TermcueError {
+    if (!this.via || this.closed) return error;
+    this.cancel(key);
+    const doubt = "The link dropped during this call, so look whether it took effect before you repeat it.";
+    return new TermcueError(error.code, `${error.message} ${doubt}`);
   }
 
   private connect(midCall = false): Promise<Line> {

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import { TermcueError } from "../protocol/errors.js";
+import { quote, TermcueError } from "../protocol/errors.js";
 import type { Change, TerminalRef } from "../protocol/requests.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import type { Desk } from "../protocol/workspace.js";
@@ -116,7 +116,7 @@ export class Fleet implements Viewing {
         trouble ? [] : questions.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
       ),
       troubles: this.stations.flatMap(({ label, desk, trouble }) =>
-        desk && !trouble ? [] : { machine: label, message: trouble?.message },
+        desk && !trouble ? [] : { machine: label, message: trouble?.message.replace(`${quote(label)} `, "") },
       ),
     };
   }

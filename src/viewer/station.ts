@@ -6,6 +6,8 @@ import { Viewer } from "./viewer.js";
 /** Each try at a machine that is down is a login, so they grow rare. A stopped termcue is asked over the link that stands. */
 const RETRY_MS = { first: 1000, most: 60_000 };
 
+const STOPPED = new TermcueError("engineUnavailable", "termcue is not running there. Any command starts it.");
+
 /** One of the machines that a person follows, and what was last seen of it. */
 export class Station {
   readonly label: string;
@@ -45,7 +47,8 @@ export class Station {
       } catch (thrown) {
         const error = TermcueError.from(thrown);
         const stopped = met && error.code === "engineUnavailable";
-        see(stopped ? undefined : this.desk, error);
+        if (stopped) see(undefined, STOPPED);
+        else see(this.desk, error);
         // A server bans an address after a few refused logins in quick succession.
         if (error.code === "loginFailed") pauseMs = RETRY_MS.most;
         await delay(pauseMs, undefined, { signal }).catch(() => {});

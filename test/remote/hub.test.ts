@@ -41,7 +41,7 @@ test("the hub shows several machines, and stays usable while one is down", async
   wire.broken = false;
   await hub.shows(/wants input +second/);
   await two.cli("stop", "--force");
-  await hub.shows(/✗ \S+wire-two: .*termcue is not running/);
+  await hub.shows(/✗ \S+wire-two: termcue is not running there/);
   await hub.lacks(/second +\S+wire-two/);
   await hub.press("q");
   await hub.terminal.waitForExit();

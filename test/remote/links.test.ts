@@ -66,7 +66,7 @@ test("a call that cannot get its link back says so, and its output comes with th
   expect((await counter.wait()).output).toBe("1 one");
 });
 
-test("attach works through a link, and repeats none of many keys whose answers were lost", async ({
+test("attach works through a link, and keys whose answers were lost come once and in order", async ({
   far,
   terminals,
 }) => {
@@ -76,8 +76,11 @@ test("attach works through a link, and repeats none of many keys whose answers w
   await eventually(async () => expect(await person.screen()).toContain("ready"));
   wire.lose("down");
   const keys = Array.from({ length: 100 }, (_, index) => `${index},`);
-  for (const key of keys) await person.send(key, { enter: false, timeoutMs: 5 });
-  wire.cut();
+  // The last ones are typed while the new link is being made, and must not overtake the others.
+  for (const key of keys) {
+    if (key === "90,") wire.cut();
+    await person.send(key, { enter: false, timeoutMs: 5 });
+  }
   await person.sendKeys("Control+]", { timeoutMs: 0 });
   expect((await person.waitForExit()).screen).toContain("[left pad; the agent has control]");
   await eventually(() => expect(readFileSync(join(far.home, "typed"), "utf8")).toBe(keys.join("")));

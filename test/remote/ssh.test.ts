@@ -31,11 +31,12 @@ async function startSshd({ far, terminals, needs }) {
   await server.expect("Server listening");
   const trusting = "-o StrictHostKeyChecking=no -o UserKnownHostsFile=/dev/null";
   const to = (how) => `${ssh} -F /dev/null ${trusting} -p ${port} ${how} 127.0.0.1`;
-  return { via: to(`-i ${key}`), byPassword: to("-o PubkeyAuthentication=no") };
+  const shared = to(`-i ${key} -o ControlMaster=auto -o ControlPersist=60 -S ${far.home}/shared`);
+  return { shared, via: to(`-i ${key}`), byPassword: to("-o PubkeyAuthentication=no") };
 }
 
 test("over a real ssh", async ({ far, terminals, needs, place }) => {
-  const { via, byPassword } = await startSshd({ far, terminals, needs });
+  const { via, shared, byPassword } = await startSshd({ far, terminals, needs });
   const pidFile = join(far.home, "ssh.pid");
   const pid = () => Number(readFileSync(pidFile, "utf8"));
   const remote = await over(`echo $$ > ${pidFile}; exec ${via}`);
@@ -44,7 +45,9 @@ test("over a real ssh", async ({ far, terminals, needs, place }) => {
     expect(await shell.run("n=1; pwd")).toMatchObject({ cue: "done", output: far.home });
     process.kill(pid(), "SIGKILL");
     expect((await shell.run("echo $((++n))")).output).toBe("2");
-    expect((await place.cli(["run", "--via", via, "--in", "sh", "echo $((++n))"])).stdout).toMatch(/^3\n/);
+    for (const count of ["3", "4"])
+      expect((await place.json(["run", "--via", shared, "--in", "sh", "echo $((++n))"])).output).toBe(count);
+    expect((await execute("sh", ["-c", shared.replace(" ", " -O exit ")])).stderr).toContain("Exit request sent");
     remote.close();
     await eventually(() => expect(isAlive(pid())).toBe(false));
   } finally {

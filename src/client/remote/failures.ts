@@ -40,7 +40,7 @@ export function failureOf(via: string, { status, words }: Ending, greeted: boole
     ? "It must pass its standard input on, as docker exec and kubectl exec do with -i."
     : "Check that it works with `termcue --version` after it.";
   const [, code = "linkFailed", cause = ended, next = remedy] = CAUSES.find(([sign]) => sign.test(last)) ?? [];
-  return new TermcueError(code, `${quote(via)} ${cause}.${last && ` It said: ${last.replace(/\.?$/, ".")}`} ${next}`);
+  return new TermcueError(code, `${quote(via)} ${cause}.${last && ` It said: ${last.replace(/[.:]?$/, ".")}`} ${next}`);
 }
 
 /** An engine serves older callers, but does not know what a later release may ask. */
