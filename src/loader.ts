@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // bin.cjs, keeper.cjs and engine.cjs are all this file. Each runs the bundle of its name with V8's code cache, since
-// compiling it anew is a third of what termcue adds to Node's start. Node's own cache needs Node 22.
+// compiling it anew is the largest part of what termcue adds to Node's start. Node has a cache only from 22 on.
 import { accessSync, constants, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 
