@@ -2,8 +2,9 @@
 import { Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { oneLine } from "../tools/text/plain.js";
-import { type Argument, defineVerb, type Verb } from "../tools/verb.js";
-import { COMMON, optionName, optionsOf } from "./parse.js";
+import { defineVerb, type Verb } from "../tools/verb.js";
+import { offeredOptions } from "./help.js";
+import { optionName } from "./parse.js";
 
 /** The exit status that tells a script to let the shell complete a file's name. */
 const FILES = 1;
@@ -75,7 +76,7 @@ async function offersFor(verbs: Verb[], words: string[]): Promise<Offer[] | unde
   if (!verb || before.includes("--")) return undefined;
   if (verb.usage) return offersInGrammar(verb.usage(), before[0]);
 
-  const named = [...optionsOf(verb), ...Object.entries<Argument>(COMMON)];
+  const named = offeredOptions(verb);
   const valued = (word?: string): string | undefined =>
     named.find(([key, { type }]) => word === `--${optionName(key)}` && type !== "boolean")?.[0];
   const option = valued(before.at(-1));

@@ -34,10 +34,15 @@ function usageOf({ name, args, positional }: Verb): string {
   return ["termcue", name, "[options]", ...words].join(" ");
 }
 
-export function helpFor(verb: Verb): string {
+/** The options that a person can use with it. */
+export function offeredOptions(verb: Verb): [string, Argument][] {
   const staysHere = verb.machines === "own" || verb.machines === "refuses";
   const common = Object.entries<Argument>(COMMON).filter(([key]) => key !== "via" || !staysHere);
-  const options = [...optionsOf(verb), ...common].map(([key, arg]) => [
+  return [...optionsOf(verb), ...common];
+}
+
+export function helpFor(verb: Verb): string {
+  const options = offeredOptions(verb).map(([key, arg]) => [
     `--${optionName(key)}${arg.type === "boolean" ? "" : ` ${valueName(key, arg)}`}`,
     arg.help,
   ]);

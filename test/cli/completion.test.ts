@@ -65,3 +65,14 @@ test("every verb of the help is offered", async ({ place }) => {
 test("another shell is refused", async ({ place }) => {
   expect((await place.json(["completion", "constructor"])).error.message).toContain("Use bash, zsh or fish");
 });
+
+test("Tab neither reaches another machine, nor offers this one's names for it", async ({ place, terminals }) => {
+  await terminals.open("here", "cat");
+  const offers = async (words, env) =>
+    (await place.cli(["completion", "fish", "--", "kill", ...words, ""], { env })).stdout;
+  const TERMCUE_VIA = "touch reached;";
+  expect(await offers([], { TERMCUE_VIA })).toBe("");
+  expect(await offers(["--via", TERMCUE_VIA])).toBe("");
+  expect(await offers(["--via", ""], { TERMCUE_VIA })).toBe("here\tcat\n");
+  expect(readdirSync(place.dir)).toEqual([]);
+});

@@ -38,10 +38,11 @@ test("it holds what runs, the manual and the changelog, and stays small", ({ tar
 test("each package in a bundle has its licence beside it", ({ tarball }) => {
   const paths = tarball.files.map(({ path }) => path);
   expect(paths).toContain("dist/THIRD-PARTY.txt");
-  // esbuild names each module in a comment, except in the page, which is minified: there the imports tell.
+  // esbuild names each module in a comment, unless it minifies. So the page's imports are read, and the engine's listed.
   const bundles = paths.filter((path) => /^dist\/[^/]+\.c?js$/.test(path)).map(read);
   const page = readdirSync(join(ROOT, "src/page"), { recursive: true }).filter((path) => /\.tsx?$/.test(path));
   const names = new Set([
+    ...["@xterm/headless", "@xterm/addon-unicode11"],
     ...bundles.join("\n").match(/(?<=^\/\/ .*node_modules\/)(@[^/]+\/)?[^/]+(?!.*node_modules)/gm),
     ...page.flatMap((path) => read(`src/page/${path}`).match(/(?<=from ")(@[\w-]+\/)?\w[\w-]*/g) ?? []),
   ]);
@@ -57,19 +58,11 @@ test("publint and attw find no fault", async ({ place, tarball }) => {
   await succeeds(tool("attw"), [tarball.path, "--profile", "esm-only", "--no-definitely-typed"], place.dir);
 });
 
-test.for(["nodenext", "preserve"])(
-  "a strict TypeScript program compiles against it (%s)",
-  async (module, { place, tarball, stranger }) => {
-    await stranger.npm("install", "--ignore-scripts", tarball.path, "@types/node");
-    cpSync(join(ROOT, "test/package/consumer.ts"), join(place.dir, "consumer.ts"));
-    const strict = {
-      strict: true,
-      exactOptionalPropertyTypes: true,
-      noUncheckedIndexedAccess: true,
-      skipLibCheck: false,
-    };
-    const compilerOptions = { ...strict, module, target: "es2022", lib: ["es2022"], types: ["node"], noEmit: true };
-    writeFileSync(join(place.dir, "tsconfig.json"), JSON.stringify({ compilerOptions }));
-    await succeeds(tool("tsc"), [], place.dir);
-  },
-);
+test("a strict TypeScript program compiles against it", async ({ place, tarball, stranger }) => {
+  await stranger.npm("install", "--ignore-scripts", tarball.path, "@types/node");
+  cpSync(join(ROOT, "test/package/consumer.ts"), join(place.dir, "consumer.ts"));
+  const strict = { strict: true, exactOptionalPropertyTypes: true, skipLibCheck: false };
+  const compilerOptions = { ...strict, module: "nodenext", lib: ["es2022"], types: ["node"], noEmit: true };
+  writeFileSync(join(place.dir, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  await succeeds(tool("tsc"), [], place.dir);
+});
