@@ -40,3 +40,31 @@ test("every error code is documented, and every link leads somewhere", () => {
   );
   expect(links.filter((link) => !existsSync(join(ROOT, link)))).toEqual([]);
 });
+
+test("the example for Vitest passes, and is the one on its page", async ({ place }) => {
+  expect(read("docs/testing.md")).toContain(read("examples/testing/setup.test.mjs"));
+  const vitest = [join(ROOT, "node_modules/vitest/vitest.mjs"), "run", "--root", "examples/testing"];
+  const { status, stdout } = await execute(process.execPath, vitest, {
+    cwd: ROOT,
+    env: { ...process.env, NO_COLOR: "1" },
+  });
+  expect([status, stdout]).toEqual([0, expect.stringContaining("2 passed")]);
+  expect((await place.json(["status"])).running).toBe(0);
+});
+
+test("the page of verbs is their help (`npx vitest run test/docs -u` rewrites it)", async ({ place }) => {
+  const help = async (...words) => (await place.cli([...words, "--help"])).stdout.trimEnd();
+  const names = (await help()).split("\n\n")[2].match(/(?<=^ {2})\S+/gm);
+  const common = /^ {2}--(json|space|owner|via|help)\b.*\n?/gm;
+  const sections = [];
+  for (const name of names) {
+    const text = (await help(name)).replace(common, "").replace(/^Options:\n\n/m, "");
+    sections.push(`## ${name}\n\n\`\`\`text\n${text}\n\`\`\``);
+  }
+  const options = (await help("status")).match(common).join("").trimEnd();
+  const intro =
+    "This is `termcue VERB --help` for each verb. [Command line](cli.md) has what they have in common. These options are left out below:";
+  await expect(
+    `# Verbs\n\n${intro}\n\n\`\`\`text\n${options}\n\`\`\`\n\n${sections.join("\n\n")}\n`,
+  ).toMatchFileSnapshot(join(ROOT, "docs/verbs.md"));
+});
