@@ -44,7 +44,7 @@ export class Keeper {
       await this.engine.checkStop({ pid, marks });
       const live = this.live();
       if (live.length > 0 && !force) {
-        const message = `Programs still run in ${live.length} terminal(s). See \`termcue ls --all\`, or end them with --force.`;
+        const message = `Programs still run in ${live.length === 1 ? "one terminal" : `${live.length} terminals`}. See \`termcue ls --all\`, or end them with --force.`;
         throw new TermcueError("programsRunning", message);
       }
       await this.stop(true);
