@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { createReadStream, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { beside, commandLine, duration, each } from "./harness/baseline.mjs";
 import { megabytes, writeBuildLog } from "./harness/build-log.mjs";
 import { alternate, MB, percentile } from "./harness/figures.mjs";
@@ -11,28 +11,29 @@ const TARGETS = { time: 1.5, bytes: 32 * MB, turnMs: 50 };
 const PATTERNS = { "a rare match": "error|warning", "many matches": "net_\\d+\\.o" };
 
 /** Counts the matches, which is less than termcue does: that also numbers their lines. */
-async function bareSearch(path, source) {
+const BARE_SEARCH = `(async (path, source) => {
   const expression = new RegExp(source, "gm");
   let [count, rest] = [0, ""];
-  for await (const chunk of createReadStream(path, "utf8")) {
+  for await (const chunk of fs.createReadStream(path, "utf8")) {
     const text = rest + chunk;
-    const end = text.lastIndexOf("\n") + 1;
+    const end = text.lastIndexOf("\\n") + 1;
     count += text.slice(0, end).match(expression)?.length ?? 0;
     rest = text.slice(end);
   }
-  return count;
-}
+  console.log(String(count));
+})(...process.argv.slice(1))`;
 
-/** The log is just under the size at which it would be trimmed. termcue's time includes starting its command line. */
+/** The log is just under the size at which it would be trimmed. Each side's time includes starting Node. */
 export const grep = onLinux("`read --grep`", async (place, scaled) => {
   const terminals = await place.connect();
   const python = await openPython(terminals);
-  const { cli } = commandLine(place);
+  const { cli, node } = commandLine(place);
   const { print } = writeBuildLog(place, scaled(10 * MB));
   const { log } = await terminals.run(`${print(12)}; echo 1 warning`, { name: "build", timeoutMs: 120_000 });
   const what = `\`read --grep\` over ${megabytes(statSync(log).size)}`;
   const status = await place.status();
   const before = residentBytes(status);
+  const bareSearch = async (source) => Number(await node("-e", BARE_SEARCH, log, source));
   async function search(source) {
     const { lines, more } = JSON.parse(await cli("read", "build", "--grep", source, "--json"));
     return lines.length + more;
@@ -41,11 +42,11 @@ export const grep = onLinux("`read --grep`", async (place, scaled) => {
   const rows = [];
   const peak = await peakBytes(status, async () => {
     for (const [kind, source] of Object.entries(PATTERNS)) {
-      const matches = await bareSearch(log, source);
+      const matches = await bareSearch(source);
       const side = (count) => each(1, async () => assert.equal(await count(), matches));
       const ms = await alternate(ROUNDS, {
         termcue: side(() => search(source)),
-        bare: side(() => bareSearch(log, source)),
+        bare: side(() => bareSearch(source)),
       });
       rows.push(beside(`${what}, ${kind}`, ms.termcue, "a Node stream", ms.bare, TARGETS.time));
     }
