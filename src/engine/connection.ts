@@ -105,7 +105,12 @@ export class Connection {
       terminal = named && registry.find(named, call.scope, (each) => access.mayReach(call.caller, each));
       access.check(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
-      return await OPERATIONS[method]({ ...params, terminal } as never, { ...this.services, call });
+      // In Node 20, an object that begins with a spread and then gains a field has a shape of its own each time, which
+      // slows all code that reads it. So on a turn's path the spread comes last, or is not used.
+      return await OPERATIONS[method](
+        Object.assign(params, { terminal }) as never,
+        Object.assign({ call }, this.services),
+      );
     } catch (error) {
       // The first try did it.
       if (method === "kill" && call.retry && !terminal) return { name: named?.name, detached: [] };

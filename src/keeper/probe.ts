@@ -40,6 +40,16 @@ export function factsOf({ master, input, output, family, system }: Probed, onlyI
     if (listening && activity.reading === "alone" && !activity.runnable) output.release();
     else if (listening) output.releaseIfStale();
     const timeoutMs = activity.timeoutMs ?? readTimeoutMs;
-    return { ...activity, timeoutMs, pending, canonical, echo, rootInForeground: group === family.rootPid };
+    const { reading, polling, runnable } = activity;
+    return {
+      reading,
+      polling,
+      runnable,
+      timeoutMs,
+      pending,
+      canonical,
+      echo,
+      rootInForeground: group === family.rootPid,
+    };
   }
 }

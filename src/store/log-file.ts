@@ -43,6 +43,8 @@ const UNSAVED_BYTES = MiB;
  * middle is dropped. A failed write never throws: the log records the loss and resumes when it can.
  */
 export class LogFile {
+  /** Rises whenever the text may have changed. */
+  writes = 0;
   private fd: number | undefined;
   private spans: Span[];
   private unsaved: { start: number; data: Buffer } | undefined;
@@ -92,6 +94,7 @@ export class LogFile {
   /** Replaces everything from `offset` on. */
   write(offset: number, data: Buffer): void {
     const { unsaved } = this;
+    this.writes++;
     const kept = unsaved?.data.subarray(0, Math.max(0, offset - unsaved.start));
     const start = offset - (kept?.length ?? 0);
     const all = kept ? Buffer.concat([kept, data]) : data;

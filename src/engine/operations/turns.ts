@@ -32,16 +32,16 @@ export async function replyAtCue(
   };
 }
 
-export const wait: Operation<"wait"> = ({ terminal, maxTokens, ...options }, context) => {
-  const condition = checkCondition(options.condition);
+export const wait: Operation<"wait"> = ({ terminal, maxTokens, condition: asked }, context) => {
+  const condition = checkCondition(asked);
   const { caller, key } = context.call;
   const own = terminal.cursors.replyPlace(caller.owner, key);
   const known = condition && !terminal.cursors.wasAnswered(key) ? terminal.cursors.state.question : own.question;
   return replyAtCue(terminal, { condition, maxTokens, from: own.at.offset, known }, context);
 };
 
-export const send: Operation<"send"> = async ({ terminal, input, maxTokens, ...options }, context) => {
-  const condition = checkCondition(options.condition);
+export const send: Operation<"send"> = async ({ terminal, input, maxTokens, condition: asked }, context) => {
+  const condition = checkCondition(asked);
   await typeInput(terminal, input, false, context);
   return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
 };
@@ -60,9 +60,9 @@ export const type: Operation<"type"> = async ({ terminal, input }, context) => {
   return { screen: terminal.display.text };
 };
 
-export const run: Operation<"run"> = async ({ terminal, command, maxTokens, ...options }, context) => {
+export const run: Operation<"run"> = async ({ terminal, command, maxTokens, condition: asked }, context) => {
   const { shell, about, display } = terminal;
-  const condition = checkCondition(options.condition);
+  const condition = checkCondition(asked);
   checkInput({ text: command });
   if (!shell) {
     const remedy = "Send it the text instead, or open a terminal without a command to get a bash, zsh or fish.";

@@ -15,6 +15,8 @@ export interface Peer {
   marks?: Marks;
   /** Itself first. Looked up once, and only when that could matter. */
   ancestors?: number[];
+  /** As of the last look. */
+  outside?: boolean;
 }
 
 export class Standing {
@@ -34,6 +36,14 @@ export class Standing {
   /** The nearest sign decides. A process stays inside an origin that has ended, or that this termcue never knew. */
   of(peer: Peer): Within | undefined {
     const supervising = this.inherited || this.origins.changes > 0;
+    // Only an origin can bring a process inside, so with none the first answer stands.
+    if (!supervising && peer.outside) return undefined;
+    const within = this.lookUp(peer, supervising);
+    peer.outside = within === undefined;
+    return within;
+  }
+
+  private lookUp(peer: Peer, supervising: boolean): Within | undefined {
     const origins = this.origins.all();
     const above = supervising
       ? this.ancestors(peer).flatMap((pid) => origins.findLast((origin) => origin.pid === pid) ?? [])

@@ -77,7 +77,7 @@ export class Cursors {
   }
 
   moveReply(owner: string, key: string, seq: number, to: Place): void {
-    const cursor = { ...to, seq, key, previous: this.replyPlace(owner, key) };
+    const cursor = { seq, key, previous: this.replyPlace(owner, key), ...to };
     this.state.replies = [
       ...this.state.replies.filter(([name]) => name !== owner).slice(1 - MAX_OWNERS),
       [owner, cursor],

@@ -15,6 +15,9 @@ export interface EchoState {
 
 /** The parts of the plain log that replies and patterns leave out: echoes, and the prompts that they answered. */
 export class Echo {
+  /** The last search. A reply and the input after it make the same one. */
+  private found: { typed: Typed; writes: number; drawnBy?: number; ranges: Range[] } | undefined;
+
   constructor(
     private readonly log: LogFile,
     readonly state: EchoState = { ranges: [], open: [] },
@@ -66,12 +69,15 @@ export class Echo {
   }
 
   private find(typed: Typed): Range[] {
+    const { found, log } = this;
+    if (found?.typed === typed && found.writes === log.writes && found.drawnBy === typed.drawnBy) return found.ranges;
     const ranges: Range[] = [];
     for (const range of findEcho(typed, this.log.read(typed.from, this.reach(typed)).toString())) {
       const last = ranges.at(-1);
       if (last && range[0] >= last[0] && range[0] <= last[1]) last[1] = Math.max(last[1], range[1]);
       else ranges.push(range);
     }
+    this.found = { typed, writes: log.writes, drawnBy: typed.drawnBy, ranges };
     return ranges;
   }
 }

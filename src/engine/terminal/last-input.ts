@@ -43,8 +43,14 @@ export function describeInput(
   const entered = /[\r\n]$/.test(text);
   const usualPrompt = tag.asked ? prompt : previous?.usualPrompt;
   const last: LastInput = {
-    ...{ end: transcript.end, line, prompt: tag.asked ? prompt : undefined, usualPrompt, entered },
-    ...{ oneLine: entered && lines.length === 1, endsInEscape: text.endsWith("\x1b"), jumps: controls.state.jumps },
+    end: transcript.end,
+    line,
+    prompt: tag.asked ? prompt : undefined,
+    usualPrompt,
+    entered,
+    oneLine: entered && lines.length === 1,
+    endsInEscape: text.endsWith("\x1b"),
+    jumps: controls.state.jumps,
     screen: alternate && !tag.byPerson ? screenBefore(display, lines) : undefined,
   };
 

@@ -80,7 +80,7 @@ export function statOf(pid: number): Stat | undefined {
   const text = readProc(`${pid}/stat`);
   if (!text) return undefined;
   const nameEnd = text.lastIndexOf(")");
-  const fields = text.slice(nameEnd + 2).split(" ");
+  const fields = text.slice(nameEnd + 2).split(" ", 31);
   // Numbered as in proc(5).
   const field = (number: number): number => Number(fields[number - 3]);
   return {

@@ -68,7 +68,7 @@ export function sleepOf(pid: number, thread: number): Sleep | "running" | "unkno
   switch (call) {
     case "read":
     case "sendfile":
-      return { ...NOTHING, inputs: [int(call === "read" ? 0 : 1)] };
+      return { inputs: [int(call === "read" ? 0 : 1)], others: false, polls: false };
     case "select":
     case "pselect": {
       const [inputs, outputs] = [1, 2].map((index) => selectSet(pid, pointer(index), int(0)));
