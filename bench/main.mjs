@@ -13,7 +13,7 @@ import { oneShot } from "./one-shot.mjs";
 import { OUTPUTS } from "./outputs.mjs";
 import { webPage } from "./page.mjs";
 import { pictures } from "./pictures.mjs";
-import { RECORDINGS } from "./recordings.mjs";
+import { RECORDINGS, UNSEEN } from "./recordings.mjs";
 import { replTurn } from "./repl-turn.mjs";
 import { taskCalls } from "./task-calls.mjs";
 import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
@@ -28,7 +28,7 @@ const jobs = {
   "attach-echo": attachEcho,
   page: webPage,
   ...Object.fromEntries(
-    Object.entries({ ...OUTPUTS, ...RECORDINGS }).map(([name, output]) => [name, throughput(output)]),
+    Object.entries({ ...OUTPUTS, ...RECORDINGS, ...UNSEEN }).map(([name, output]) => [name, throughput(output)]),
   ),
   "one-shot": oneShot,
   "cli-call": cliCall,

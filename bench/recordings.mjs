@@ -34,6 +34,22 @@ export const RECORDINGS = {
   "git-log": { title: "git log -p --color", command: 'git -C "$ROOT" log -p --color -100', shows: "diff --git" },
 };
 
+/** Programs on which nothing was tuned. */
+export const UNSEEN = {
+  ls: { title: "ls -lR --color", command: "ls -lR --color=always /usr/share /usr/lib | head -60000", shows: "total" },
+  "grep-colour": { title: "grep -rn --color", command: 'grep -rn --color=always const "$ROOT/src"', shows: "engine" },
+  objdump: { title: "objdump -d", command: 'objdump -d "$(command -v bash)" | head -60000', shows: "ret" },
+  vim: {
+    title: "vim paging through code",
+    // Without its questions to the terminal, whose answers would land in the logs.
+    command: `vim -Nu NONE -i NONE -n --cmd 'set t_RV= t_u7= t_RB= t_RF= t_RC= t_RS=' -c 'syntax on' "$ROOT/package-lock.json" \
+      -c 'for page in range(100) | execute "normal \\<C-f>" | redraw | endfor' -c quit`,
+    shows: "integrity",
+    fullScreen: true,
+    target: 1.3,
+  },
+};
+
 /** What the program wrote, without the carriage returns that the terminal added and will add again. */
 export async function record({ files = {}, command, shows }, terminals, place) {
   const cwd = join(place.dir, "recording");

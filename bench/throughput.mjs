@@ -35,7 +35,7 @@ export const throughput = (output) => async (place, scaled) => {
   const text = generate(recorded ? { piece: () => recorded } : output, scaled(20 * MB));
   const bytes = Buffer.byteLength(text);
   const raw = throughTerminal(`\n${text}`);
-  const plainOf = recorded ? stripVTControlCharacters : output.plain;
+  const plainOf = recorded && !output.fullScreen ? stripVTControlCharacters : output.plain;
   const plain = plainOf && `${PROMPT}\n${plainOf(text)}`.trimEnd();
   const screens = new Set();
   writeFileSync(join(place.dir, "output"), text);

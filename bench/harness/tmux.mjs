@@ -9,6 +9,9 @@ const PATIENCE_MS = 120_000;
 /** Without a status line a pane has the size of termcue's terminals. The server stays between rounds. */
 const CONFIG = "set -g status off\nset -g exit-empty off\nset -g default-shell /bin/sh\n";
 
+/** tmux gives a tab back where a program wrote one. */
+const withoutTabs = (text) => text.replace(/([^\t\n]*)\t/g, (_, cell) => cell.padEnd(cell.length + 8 - (cell.length % 8)));
+
 async function findTmux() {
   if (process.env.BENCH_TMUX) return { path: process.env.BENCH_TMUX, source: "BENCH_TMUX" };
   const path = join(CACHE, "bin/tmux");
@@ -33,7 +36,7 @@ export async function startTmux({ dir, defer }) {
   const command = [path, "-N", ...socket];
   const call = async (...args) =>
     (await execute(path, [...command.slice(1), ...args], { cwd: dir, timeout: PATIENCE_MS })).stdout;
-  const screen = async (name) => (await call("capture-pane", "-p", "-t", name)).trimEnd();
+  const screen = async (name) => withoutTabs(await call("capture-pane", "-p", "-t", name)).trimEnd();
   await execute(path, [...socket, "-f", config, "start-server"], { cwd: dir });
   defer(() => call("kill-server"));
 
