@@ -10,7 +10,8 @@ const PATIENCE_MS = 120_000;
 const CONFIG = "set -g status off\nset -g exit-empty off\nset -g default-shell /bin/sh\n";
 
 /** tmux gives a tab back where a program wrote one. */
-const withoutTabs = (text) => text.replace(/([^\t\n]*)\t/g, (_, cell) => cell.padEnd(cell.length + 8 - (cell.length % 8)));
+const withoutTabs = (text) =>
+  text.replace(/([^\t\n]*)\t/g, (_, cell) => cell.padEnd(cell.length + 8 - (cell.length % 8)));
 
 async function findTmux() {
   if (process.env.BENCH_TMUX) return { path: process.env.BENCH_TMUX, source: "BENCH_TMUX" };

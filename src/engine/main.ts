@@ -1,5 +1,4 @@
 // The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptor 3.
-import { Socket } from "node:net";
 import { listen } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
@@ -9,7 +8,7 @@ import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
 import { requireOutside } from "./access.js";
 import { Connection } from "./connection.js";
-import { KeeperLink } from "./keeper-link.js";
+import { KeeperLink, openLink } from "./keeper-link.js";
 import type { Peer } from "./origins/standing.js";
 import { Records } from "./records.js";
 import { Registry } from "./registry.js";
@@ -19,7 +18,7 @@ import { assemble, type Services } from "./services.js";
 
 async function main(): Promise<void> {
   const folder = new StateFolder(process.argv[2] as string);
-  const link = new Socket({ fd: 3 });
+  const link = openLink(3);
   const keeper = new KeeperLink(new Channel(link, { handle: fromKeeper, onClose: finish }));
   const bootId = process.argv[3] as string;
   const records = new Records(folder, bootId);

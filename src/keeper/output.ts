@@ -7,7 +7,7 @@ import type { Child } from "./spawn.js";
 
 /** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
 const BULK_BYTES = 2 * KiB;
-const BATCH_BYTES = 128 * KiB;
+const BATCH_BYTES = 120 * KiB;
 const BATCH_MS = 2;
 /** Other terminals wait while one is read, and a terminal can take 30 ms to deliver a whole batch of short lines. */
 const READ_MS = 0.5;
@@ -22,7 +22,7 @@ const LONG_HOLD_MS = 5000;
 const ECHO_MS = 20;
 
 /** Shared by all programs, since each batch is copied out before the next read. */
-const inbox = Buffer.allocUnsafe(64 * KiB);
+const inbox = Buffer.allocUnsafe(128 * KiB);
 
 export interface OutputSink {
   output(data: Buffer, masked: number): void;
@@ -107,25 +107,27 @@ export class Output {
   }
 
   close(): void {
-    this.drain(BATCH_BYTES);
+    this.drain(inbox.length);
     this.socket.destroy();
   }
 
   private onRead(length: number): void {
-    this.take(length);
-    if (length >= BULK_BYTES) this.readMore(BATCH_BYTES, performance.now() + READ_MS);
+    if (length >= BULK_BYTES) this.readMore(BATCH_BYTES, performance.now() + READ_MS, length);
+    else this.take(length);
     if (this.batchBytes >= BATCH_BYTES || (this.batchBytes < BULK_BYTES && !this.gathering)) this.flush();
     else if (!this.gathering) this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
-  /** Reads until the batch has that size, and tells whether it got there. */
-  private readMore(batchBytes: number, deadline = Number.POSITIVE_INFINITY): boolean {
-    while (this.batchBytes < batchBytes) {
-      const length = this.open && performance.now() < deadline ? readSome(this.child.fd, inbox) : 0;
-      if (length <= 0) return false;
-      this.take(length);
+  /** Reads until the batch has that size, and tells whether it got there. The inbox has `already` bytes of it. */
+  private readMore(batchBytes: number, deadline = Number.POSITIVE_INFINITY, already = 0): boolean {
+    let filled = already;
+    while (this.batchBytes + filled < batchBytes && this.open && performance.now() < deadline) {
+      const length = readSome(this.child.fd, filled > 0 ? inbox.subarray(filled) : inbox);
+      if (length <= 0) break;
+      filled += length;
     }
-    return true;
+    if (filled > 0) this.take(filled);
+    return this.batchBytes >= batchBytes;
   }
 
   private take(length: number): void {
@@ -137,7 +139,7 @@ export class Output {
     clearTimeout(this.batchTimer);
     this.batchTimer = undefined;
     if (this.batchBytes === 0) return;
-    const data = this.masker.push(Buffer.concat(this.batch));
+    const data = this.masker.push(this.batch.length === 1 ? (this.batch[0] as Buffer) : Buffer.concat(this.batch));
     this.batch = [];
     this.batchBytes = 0;
     this.readAt = performance.now();

@@ -35,8 +35,9 @@ function frameAt(data: Buffer, start: number, cols: number): Frame | undefined {
   for (let at = start + 1; at < data.length && width <= cols; ) {
     const byte = data[at] as number;
     if (byte >= 0x20 && byte < 0x7f) {
-      width++;
-      at++;
+      const from = at;
+      while (++at < data.length && (data[at] as number) >= 0x20 && (data[at] as number) < 0x7f);
+      width += at - from;
     } else if (byte === CR) {
       return { extent: erases || width, end: at };
     } else if (byte === ESC) {

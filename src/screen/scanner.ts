@@ -2,7 +2,7 @@ import { KiB } from "../protocol/limits.js";
 import type { Controls } from "./controls.js";
 import { overwrittenFrames } from "./overwritten.js";
 import { appendPlainText, codePointAt, colourEnd, isC1, numericEnd, SGR, utf8Length } from "./plain-text.js";
-import { coloursAt } from "./skip-ahead.js";
+import { coloursOf } from "./skip-ahead.js";
 import type { Transcript } from "./transcript.js";
 
 const [BEL, CR, CAN, SUB, ESC, BACKSLASH] = [7, 13, 0x18, 0x1a, 0x1b, 0x5c];
@@ -143,7 +143,7 @@ export class Scanner {
     this.searched = to;
     this.send(from);
     if (!sink.screen.overwrites) return at + 1;
-    sink.emulate(Buffer.concat(coloursAt(data.subarray(from, to), to - from)), true);
+    sink.emulate(Buffer.concat(coloursOf([data.subarray(from, to)])), true);
     this.unsent = to;
     this.plainFrom = to;
     return to + 1;

@@ -119,10 +119,11 @@ export class Screen {
   }
 
   private shortBacklog(): Buffer {
-    const whole = Buffer.concat(this.backlog);
-    const emulator = whole.length > 0 ? this.withModes() : undefined;
+    const { backlog } = this;
+    const emulator = this.backlogBytes > 0 ? this.withModes() : undefined;
     const feedReturns = emulator?.terminal.options.convertEol ?? this.pipe;
-    const short = (emulator?.scrollsWhole ?? true) ? skipAhead(whole, this.size.rows, feedReturns) : whole;
+    const short =
+      (emulator?.scrollsWhole ?? true) ? skipAhead(backlog, this.size.rows, feedReturns) : Buffer.concat(backlog);
     this.backlog = [short];
     this.backlogBytes = short.length;
     return short;

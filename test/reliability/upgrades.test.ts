@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { eventually, isAlive, test } from "../support/fixture.js";
@@ -37,7 +37,8 @@ test("an engine whose files are gone is replaced by the next caller's", async ({
   const cached = installCopy(place, "99.0.0");
   await cached.json(["open", "a", "cat"]);
   const { enginePid } = await place.json(["status"]);
-  rmSync(cached.root, { recursive: true });
+  // In one step, since that engine may be writing its code cache there.
+  renameSync(cached.root, `${cached.root}.gone`);
   process.kill(enginePid, "SIGKILL");
   expect((await place.json(["send", "a", "alive"])).output).toBe("alive");
 });

@@ -29,7 +29,8 @@ export function shellStart(
     case "bash":
       return {
         args: ["--norc", "--noprofile", "-i"],
-        env: { ...base, PROMPT_COMMAND: RUN_SCRIPT, TERMCUE_INIT: script },
+        // Apple's bash would begin by recommending zsh.
+        env: { ...base, BASH_SILENCE_DEPRECATION_WARNING: "1", PROMPT_COMMAND: RUN_SCRIPT, TERMCUE_INIT: script },
       };
     case "zsh": {
       const ZDOTDIR = folder.attempt(() => zshFolder(folder));
