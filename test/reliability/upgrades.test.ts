@@ -1,9 +1,12 @@
 import { spawn } from "node:child_process";
-import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { eventually, isAlive, test } from "../support/fixture.js";
 import { installCopy, VERSION } from "../support/install-copy.js";
+
+/** State folders as each release left them. They are never rewritten. */
+const STORED = join(import.meta.dirname, "stored");
 
 test("a newer client replaces the engine, an older one does not, and no program notices", async ({
   terminals,
@@ -105,4 +108,17 @@ test("a pid from before a restart is never signalled, and a bad record costs no 
   } finally {
     stranger.kill();
   }
+});
+
+test.for(readdirSync(STORED))("what termcue %s stored opens whole", async (version, { place }) => {
+  cpSync(join(STORED, version), place.stateDir, { recursive: true });
+  place.expectNoFaults();
+  const terminals = await place.connect({ space: "/" });
+  expect(await terminals.list()).toMatchObject([
+    { name: "build", status: "exited", exitCode: 3 },
+    { name: "form", status: "exited", signal: "SIGTERM" },
+  ]);
+  const build = await terminals.get("build");
+  expect([await build.read(), await (await terminals.get("form")).screen()]).toEqual(["compiled\n", "Name?"]);
+  expect(await build.export()).toMatchObject({ timingComplete: true, missingBytes: 0 });
 });
