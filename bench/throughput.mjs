@@ -27,6 +27,9 @@ try:
 except OSError: pass
 print((time.perf_counter() - start) * 1000, total)`;
 
+/** A program may write line ends as CRLF itself. */
+const plainOfRecording = (text) => stripVTControlCharacters(text).replaceAll("\r\n", "\n");
+
 /** Makes the job for one kind of output: `cat` writes 20 MB of it, and both sides must end with the same screen. */
 export const throughput = (output) => async (place, scaled) => {
   const terminals = await place.connect();
@@ -35,7 +38,7 @@ export const throughput = (output) => async (place, scaled) => {
   const text = generate(recorded ? { piece: () => recorded } : output, scaled(20 * MB));
   const bytes = Buffer.byteLength(text);
   const raw = throughTerminal(`\n${text}`);
-  const plainOf = recorded && !output.fullScreen ? stripVTControlCharacters : output.plain;
+  const plainOf = recorded && !output.fullScreen ? plainOfRecording : output.plain;
   const plain = plainOf && `${PROMPT}\n${plainOf(text)}`.trimEnd();
   const screens = new Set();
   writeFileSync(join(place.dir, "output"), text);

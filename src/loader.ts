@@ -45,10 +45,8 @@ function writeCache(runs: number): void {
 }
 
 const setFlag = (flag: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flag);
-/** The keeper and the engine are started with a small young generation. */
-const stays = process.execArgv.some((flag) => flag.startsWith("--max-semi-space-size="));
 // Under any V8 flag Node compiles its own modules anew, for about 15 ms. The heap has taken its size from this one by now.
-if (stays) setFlag("--max-semi-space-size=0");
+if (process.execArgv.some((flag) => flag.startsWith("--max-semi-space-size="))) setFlag("--max-semi-space-size=0");
 
 const { runs, cachedData } = readCache();
 const source = `(function (require, __filename, __dirname, importBeside) {${readFileSync(bundle, "utf8")}\n})`;
@@ -64,7 +62,6 @@ if (learned < LEARNING_RUNS) {
 }
 // Node 20 has no middle tier, and would optimize a turn's many small functions only after thousands of turns. Later
 // versions lack the flag. It comes after the cache is saved, which would be refused for having other flags.
-if (stays && process.version.startsWith("v20."))
-  setTimeout(() => setFlag("--interrupt-budget=10000"), LEARNED_MS).unref();
+if (process.version.startsWith("v20.")) setTimeout(() => setFlag("--interrupt-budget=10000"), LEARNED_MS).unref();
 // A script has no import() of its own.
 script.runInThisContext()(require, import.meta.filename, import.meta.dirname, (path: string) => import(path));
