@@ -14,7 +14,7 @@ export async function startKeeper(folder: StateFolder): Promise<void> {
   // Nothing of this caller stays with the keeper: not its directory, its process group, its streams or its secrets.
   const env = Object.fromEntries(["PATH", "LD_LIBRARY_PATH", ...SETTINGS].map((name) => [name, process.env[name]]));
   const script = join(import.meta.dirname, "keeper.cjs");
-  const child = spawn(NODE, ["--max-semi-space-size=2", script, folder.path], {
+  const child = spawn(NODE, ["--max-semi-space-size=1", script, folder.path], {
     cwd: "/",
     env,
     detached: true,

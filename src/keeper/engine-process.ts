@@ -9,7 +9,7 @@ import { isNewer } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
 
 /** A small young generation: the engine's garbage is short-lived, and the default would cost 30 MB under a flood. */
-const NODE_OPTIONS = ["--max-semi-space-size=4"];
+const NODE_OPTIONS = ["--max-semi-space-size=2"];
 /** Differs between any two keepers, as a pid need not. */
 const BOOT_ID = `${process.pid}-${Date.now()}`;
 const STOP_MS = 5000;
