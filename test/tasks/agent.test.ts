@@ -1,3 +1,5 @@
+import { renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
 import { BIN } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
@@ -15,6 +17,19 @@ test("with no terminal, the agent has the standard streams and gives the exit st
     stderr: expect.stringContaining("commandNotFound"),
   });
   expect((await place.cli(["agent"])).stderr).toContain("termcue agent -- COMMAND");
+});
+
+test("the agent's status stands even if termcue cannot be told of its end", async ({ place }) => {
+  const { status } = await place.cli([
+    "agent",
+    "--",
+    "sh",
+    "-c",
+    'mv "$TERMCUE_HOME" away; touch "$TERMCUE_HOME"; exit 7',
+  ]);
+  rmSync(place.stateDir);
+  renameSync(join(place.dir, "away"), place.stateDir);
+  expect(status).toBe(7);
 });
 
 test("a signal reaches the agent", async ({ place }) => {

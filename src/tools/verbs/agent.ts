@@ -1,5 +1,7 @@
+import type { Client } from "../../client/client.js";
 import { launchOf } from "../../client/requests.js";
 import { TermcueError } from "../../protocol/errors.js";
+import { EXIT } from "../text/reply.js";
 import { defineVerb } from "../verb.js";
 
 export const agent = defineVerb({
@@ -25,8 +27,7 @@ export const agent = defineVerb({
     const made = await viewer.client.call("agent", { launch: launchOf({ argv, ...size }), allow, atTerminal });
     if ("credential" in made) {
       const status = await (await import("../inherit.js")).runInheriting(made.file, argv, made.credential);
-      // A termcue that has stopped has no origin to end.
-      if (await client.isRunning()) await viewer.client.call("leave", {});
+      await tidyUp(client, () => viewer.client.call("leave", {}));
       return { data: undefined, text: "", status };
     }
 
@@ -35,8 +36,8 @@ export const agent = defineVerb({
     if (how === "left" || how === "lost")
       return { data: undefined, text: `[the agent keeps running: ${phrase("attach", terminal.name)}]` };
     // Its last screen takes the place of its pane.
-    if (how === "exited" && (await client.isRunning())) await viewer.client.call("kill", { terminal }).catch(() => {});
-    const status = last?.terminal.exitCode ?? 125;
+    if (how === "exited") await tidyUp(client, () => viewer.client.call("kill", { terminal }));
+    const status = last?.terminal.exitCode ?? EXIT.failure;
     return {
       data: undefined,
       text: how === "exited" ? (last?.rows.join("\n").trimEnd() ?? "") : "[the agent's pane was closed]",
@@ -44,3 +45,11 @@ export const agent = defineVerb({
     };
   },
 });
+
+/** It must neither start a termcue that has stopped, nor take the place of the agent's exit status by failing. */
+function tidyUp(client: Client, call: () => Promise<unknown>): Promise<unknown> {
+  return client
+    .isRunning()
+    .then((running) => running && call())
+    .catch(() => {});
+}
