@@ -42,13 +42,18 @@ export function partsOf(
   const body = all.replace(/[\r\n]$/, "");
   const wantsPaste = asKeys ? /\n[ \t]/.test(body) && !terminal.display.alternate : body.includes("\n");
   const parts: InputPart[] = [];
+  let entered = false;
   if (bracketedPaste && wantsPaste && !CONTROLS.test(body)) {
     const endsBlock =
       (enter || body !== all) && INDENTED_END.test(body) && !terminal.display.alternate && !terminal.shell;
     parts.push(paste(endsBlock ? `${body}\n` : body));
-  } else if (body) parts.push({ text: (enter && INDENTED_END.test(body) ? all : body).replaceAll("\n", "\r") });
+  } else if (enter && body !== all && INDENTED_END.test(body)) {
+    // In one write: a REPL has the terminal's echo on for a moment after each line, which would show a later Enter twice.
+    parts.push({ text: `${all.replaceAll("\n", "\r")}\r` });
+    entered = true;
+  } else if (body) parts.push({ text: body.replaceAll("\n", "\r") });
   const burst = bracketedPaste && at?.evidence === "screen" && body.length > 2;
-  if (enter || body !== all) parts.push(burst ? { ...ENTER, gapMs: BURST_MS } : ENTER);
+  if (!entered && (enter || body !== all)) parts.push(burst ? { ...ENTER, gapMs: BURST_MS } : ENTER);
   parts.push(...keys.map((key) => ({ text: encodeKey(key, applicationCursor) })));
 
   // After Escape, a quick key would be taken for Alt and that key. A program that is certainly reading has decided.

@@ -17,6 +17,13 @@ test("a REPL's turn gives the answer alone", async ({ terminals, needs }) => {
   expect((await python.send(" 1")).output).toBe("2");
 });
 
+test("a block and the empty line that ends it reach a line editor together", async ({ terminals, needs }) => {
+  const script = "import os, tty; tty.setraw(0); os.write(1, b'> '); print(os.read(0, 99))";
+  const reader = await terminals.open("reader", [needs("python3"), "-c", script]);
+  await reader.wait();
+  expect((await reader.send("if x:\n  y\n")).output).toContain("b'if x:\\r  y\\r\\r'");
+});
+
 test("each owner has its own cursor, and a new one starts where the last reply ended", async ({ terminals, place }) => {
   const first = await terminals.open("a", "echo one; read; echo two; read; echo three; read");
   expect((await first.wait()).output).toBe("one");
