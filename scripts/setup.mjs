@@ -60,7 +60,7 @@ function isLinkedByMistake() {
 }
 
 if (process.platform === "win32") refuse("termcue does not run on native Windows. Install and run it in WSL.");
-if (isLinkedByMistake()) refuse("npm cannot install a git URL globally this way. Add --install-links to the command.");
+if (isLinkedByMistake()) refuse("npm cannot install a git URL globally. Run `npm pack URL`, and install that file.");
 
 const elsewhere = process.env.npm_lifecycle_event === "prepare" && !isInstalled(root);
 if (asked("--tools") || asked("--tests")) {
