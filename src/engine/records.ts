@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { countLines } from "../screen/transcript.js";
 import type { StateFolder } from "../store/folders.js";
+import { replaceFile } from "../store/replace-file.js";
 import { type Checkpoint, type Note, STATE_VERSION } from "./terminal/state.js";
 import { Terminal } from "./terminal/terminal.js";
 
@@ -33,8 +34,7 @@ export class Records {
     };
     const record: TerminalRecord = { ...terminal.note, bootId: this.bootId, pid: terminal.pid, checkpoint };
     const path = this.path(terminal.id);
-    writeFileSync(`${path}.new`, JSON.stringify(record));
-    renameSync(`${path}.new`, path);
+    replaceFile(path, JSON.stringify(record));
   }
 
   remove(id: string): void {

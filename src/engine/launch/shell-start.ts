@@ -1,7 +1,8 @@
 // Starts an agent's shell: with marks, without rc files and without a history file. terminal/shell.ts reads the marks.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StateFolder } from "../../store/folders.js";
+import { replaceFile } from "../../store/replace-file.js";
 import type { ShellKind } from "../terminal/shell.js";
 import done from "./shells/done.sh";
 import bash from "./shells/init.bash";
@@ -49,8 +50,7 @@ function zshFolder({ run }: StateFolder): string {
   const rc = join(run, "zsh/.zshrc");
   if (!existsSync(rc)) {
     mkdirSync(join(run, "zsh"), { recursive: true });
-    writeFileSync(`${rc}.new`, `${RUN_SCRIPT}\n`);
-    renameSync(`${rc}.new`, rc);
+    replaceFile(rc, `${RUN_SCRIPT}\n`);
   }
   return join(run, "zsh");
 }

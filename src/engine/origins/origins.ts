@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { TermcueError } from "../../protocol/errors.js";
 import type { Grant } from "../../protocol/workspace.js";
 import type { StateFolder } from "../../store/folders.js";
+import { replaceFile } from "../../store/replace-file.js";
 import type { KeeperLink } from "../keeper-link.js";
 import { Kept } from "../kept.js";
 import { isGone } from "../owners.js";
@@ -126,8 +127,7 @@ export class Origins {
     const [secret, path] = [randomBytes(32).toString("hex"), this.credentialOf(id)];
     this.folder.attempt(() => {
       mkdirSync(this.folder.credentials, { recursive: true });
-      writeFileSync(`${path}.new`, secret);
-      renameSync(`${path}.new`, path);
+      replaceFile(path, secret);
     });
     return secret;
   }

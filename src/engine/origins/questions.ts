@@ -46,13 +46,11 @@ export class Questions {
   ): Promise<boolean | undefined> {
     const { name, command } = terminal.about;
     const question: Question = {
-      ...{
-        id: randomUUID(),
-        kind: "close",
-        origin: origin.id,
-        pane,
-        title: `Let ${oneLine(origin.name, 80)} close ${name}?`,
-      },
+      id: randomUUID(),
+      kind: "close",
+      origin: origin.id,
+      pane,
+      title: `Let ${oneLine(origin.name, 80)} close ${name}?`,
       details: [`It still runs: ${oneLine(command)}`, "Closing it ends that program, and all that it started."],
     };
     this.closes.set(question.id, { question });

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Workspace } from "../../protocol/workspace.js";
 import type { StateFolder } from "../../store/folders.js";
+import { replaceFile } from "../../store/replace-file.js";
 import type { KeeperLink } from "../keeper-link.js";
 import { Kept } from "../kept.js";
 
@@ -64,8 +65,7 @@ export class LayoutFile {
 
   private store(layout: StoredLayout): boolean {
     try {
-      writeFileSync(`${this.path}.new`, JSON.stringify({ version: LAYOUT_VERSION, ...layout }));
-      renameSync(`${this.path}.new`, this.path);
+      replaceFile(this.path, JSON.stringify({ version: LAYOUT_VERSION, ...layout }));
       return true;
     } catch {
       // On a full disk the previous file stands.
