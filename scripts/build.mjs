@@ -78,8 +78,6 @@ const results = await Promise.all([
   }),
   build({
     ...commonJs,
-    // Only what is in a bundle gets its code cache.
-    external: common.external.filter((name) => !name.startsWith("@xterm/")),
     supported: { "dynamic-import": false },
     plugins: [frontEnds],
     entryNames: "[name].bundle",
