@@ -19,7 +19,7 @@ const allowed = {
   mcp: [...base, "client", "tools"],
   pi: [...base, "client", "viewer", "install", "tools", "hub"],
   web: [...base, "client", "viewer", "install"],
-  page: ["protocol", "web"],
+  page: ["protocol", "viewer", "web"],
   "loader.ts": [],
   "index.ts": ["protocol", "client"],
   "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub", "web"],

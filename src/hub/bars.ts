@@ -3,8 +3,8 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
 import type { HubTheme } from "./host.js";
 import { ageOf, type Label, nameOf, ownerOf, portsOf, stateLabel } from "./labels.js";
+import type { Stage } from "./stage.js";
 import { cut, paragraph, safe } from "./text.js";
-import type { Stage } from "./view.js";
 
 export type Hint = [key: string, does: string];
 

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { TermcueError } from "../protocol/errors.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
-import { refOf, type WatchOptions } from "../viewer/viewer.js";
-import type { Stage } from "./view.js";
+import { refOf } from "../viewer/seats.js";
+import type { WatchOptions } from "../viewer/viewer.js";
+import type { Stage } from "./stage.js";
 
 /** A fault that lasts, such as an unusable state folder, must not keep a core busy. */
 const RETRY_MS = 2000;

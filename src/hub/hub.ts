@@ -8,9 +8,10 @@ import type { HubOptions } from "./host.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
 import { Navigator } from "./navigator.js";
 import { Places } from "./places.js";
+import type { Stage } from "./stage.js";
 import { StoppedView } from "./stopped-view.js";
 import { clip, pad, withCursor } from "./text.js";
-import type { Picture, Stage } from "./view.js";
+import type { Picture } from "./view.js";
 
 export type { HubOptions, HubTheme } from "./host.js";
 

@@ -2,10 +2,11 @@
 import { homedir } from "node:os";
 import type { State, Summary } from "../protocol/viewing.js";
 import { panesOf } from "../protocol/workspace.js";
+import type { Seat } from "../viewer/seats.js";
+import { withTilde } from "../viewer/wording.js";
 import type { Colour } from "./host.js";
-import type { Place } from "./places.js";
+import type { Stage } from "./stage.js";
 import { safe } from "./text.js";
-import type { Stage } from "./view.js";
 
 export interface Label {
   text: string;
@@ -33,44 +34,42 @@ export function stateLabel({ state, exitCode, signal, unreachable }: Summary): L
 export const nameOf = ({ name, session }: Summary): string =>
   session === undefined ? safe(name) : `session ${session}`;
 
-export const isYours = ({ state }: Summary): boolean => state === "asked" || state === "person";
-
 export function controlLabel(terminal: Summary, { places, host }: Stage): Label {
-  const { state, personal, pipe } = terminal;
+  const { state, personal, agent, pipe } = terminal;
+  const { origin, released } = places.of(terminal) ?? {};
   if (state === "exited") return { text: "It has ended", colour: "muted" };
   if (host.viewOnly?.(terminal)) return { text: "View only: use termcue hub", colour: "muted" };
-  if (places.of(terminal)?.origin) return { text: "An agent runs here", colour: "accent" };
+  if (origin || agent) return { text: "An agent runs here", colour: "accent" };
   if (personal) return { text: "Your shell: agents cannot reach it", colour: "accent" };
+  if (released) return { text: "Yours: the agent's grant has ended", colour: "accent" };
   if (state === "person") return { text: "You have control", colour: "accent" };
   if (state === "asked") return { text: "The agent waits for you", colour: "warning" };
   return { text: pipe ? "The agent's pipe: no input" : "The agent has control", colour: "muted" };
 }
 
 export function ownerOf(terminal: Summary, { host, places }: Stage): string {
-  const { origin, pane } = places.of(terminal) ?? {};
+  const { origin, task, released } = places.of(terminal) ?? {};
   if (origin) return `origin ${safe(origin.name)}`;
-  if (pane?.task) return `task of ${safe(pane.task.origin)}`;
-  return terminal.personal ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
+  if (task) return `task of ${safe(task.origin)}`;
+  return terminal.personal || released ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
 }
 
 /** Its state and owner, as `termcue terminal` gives them. */
-export function taskOf({ pane: { task } }: Place): string {
+export function taskOf({ task }: Seat): string {
   if (!task) return "";
   return task.owner === "finished" ? task.state : `${task.state} (${task.owner})`;
 }
 
 /** Its tab's number, then its own if the tab is split, and the tab's title. */
-export function tabOf({ pane, tab: { layout, title }, number }: Place): string {
-  const within = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(pane.id) + 1}`;
+export function tabOf({ id, tab: { layout, title }, number }: Seat): string {
+  const within = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(id) + 1}`;
   return `${number}${within}${title ? ` ${safe(title)}` : ""}`;
 }
 
 export const portsOf = ({ ports }: Summary): string => ports.map((port) => `:${port}`).join(" ");
 
 export function directoryOf(cwd: string, machine?: string): string {
-  if (machine) return safe(`${machine}: ${cwd}`);
-  const home = homedir();
-  return safe(`${cwd}/`.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd);
+  return safe(machine ? `${machine}: ${cwd}` : withTilde(cwd, homedir()));
 }
 
 /** Without seconds, which would have an idle hub redraw all the time. */

@@ -7,9 +7,10 @@ import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
 import { Preview } from "./preview.js";
 import { Roster } from "./roster.js";
+import type { Stage } from "./stage.js";
 import { Table } from "./table.js";
 import { centred, cut, safe, toHeight } from "./text.js";
-import { CLOSE_KEYS, type Picture, type Stage, type View } from "./view.js";
+import { CLOSE_KEYS, type Picture, type View } from "./view.js";
 
 /** With fewer rows than this for both, the list gets them all. */
 const PREVIEW_NEEDS = 9;
@@ -77,7 +78,7 @@ export class ListView implements View {
     const { stage } = this;
     const place = stage.places.of(terminal);
     if (key === "enter") stage.go.open(terminal);
-    else if (key === "t" && place) stage.go.tab(place.pane.id);
+    else if (key === "t" && place) stage.go.tab(place.id);
     else if (key === "i") stage.signal(terminal, "interrupt");
     else if (key === "x") stage.signal(terminal, "terminate");
   }

@@ -1,13 +1,15 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
-import { MAX_VIEW, refOf } from "../viewer/viewer.js";
+import { isHeld, refOf } from "../viewer/seats.js";
+import { MAX_VIEW } from "../viewer/viewer.js";
 import { messageRows } from "./bars.js";
 import { Feed } from "./feed.js";
 import { legacyInput } from "./keys.js";
-import { isYours, nameOf } from "./labels.js";
+import { nameOf } from "./labels.js";
 import { type Mouse, mouseInput } from "./mouse.js";
+import type { Stage } from "./stage.js";
 import { logRows } from "./text.js";
-import type { Picture, Stage } from "./view.js";
+import type { Picture } from "./view.js";
 
 /** For a pane that gets no keys, so that a flood there does not slow the one that does. */
 const ASIDE_MS = 100;
@@ -37,7 +39,7 @@ export class LivePane {
 
   /** Whether there is control to hand back. */
   get held(): boolean {
-    return isYours(this.terminal) && !this.stage.host.viewOnly?.(this.terminal);
+    return isHeld(this.terminal) && this.stage.isShared(this.terminal);
   }
 
   draw({ cols, rows }: Size, active: boolean): Picture {
@@ -80,13 +82,13 @@ export class LivePane {
 
   handBack(): void {
     this.flush();
-    const { stage, terminal, sent } = this;
+    const { stage, terminal, sent, held } = this;
     this.sent = undefined;
-    if (!sent && !this.held) return;
+    if (!sent && !held) return;
     const handBack = async (): Promise<void> => {
       await sent;
       await stage.host.viewer.handBack(refOf(terminal));
-      if (isYours(terminal)) stage.tell(`The agent has control of ${nameOf(terminal)}.`);
+      if (held) stage.tell(`The agent has control of ${nameOf(terminal)}.`);
     };
     stage.finish(handBack().catch((error) => terminal.status === "exited" || stage.fail(error)));
   }

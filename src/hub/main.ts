@@ -1,16 +1,14 @@
 // `termcue hub`: the hub on the person's own terminal.
 import { StdinBuffer } from "@earendil-works/pi-tui";
 import type { Client } from "../client/client.js";
-import { borrowTerminal } from "../viewer/borrow.js";
+import { borrowTerminal, windowSize } from "../viewer/borrow.js";
 import { Fleet } from "../viewer/fleet.js";
-import { ENTER, LEAVE, Painter } from "../viewer/painter.js";
+import { Painter } from "../viewer/painter.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Hub } from "./hub.js";
 import { MODE } from "./keys.js";
 import { ENCODING, TRACKING } from "./mouse.js";
 import { ASK_BACKGROUND, TerminalTheme } from "./theme.js";
-
-const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
 // Not pi-tui's own TUI class: on a resize it erases the person's scrollback, and it sets none of a program's modes.
 export async function runHub({ place }: Client, vias?: (string | undefined)[]): Promise<void> {
@@ -20,20 +18,19 @@ export async function runHub({ place }: Client, vias?: (string | undefined)[]): 
     viewer.close();
     throw error;
   });
-  const restore = borrowTerminal(LEAVE);
   const { stdin, stdout } = process;
   const [theme, painter, keys] = [new TerminalTheme(), new Painter(), new StdinBuffer()];
   const closing = new AbortController();
   const close = (): void => closing.abort();
+  const restore = borrowTerminal(close);
   let due = false;
   let shown: string | undefined;
 
-  // A terminal that nobody has given a size reports 0.
-  const height = (): number => stdout.rows || 24;
+  const height = (): number => windowSize().rows;
   const paint = (): void => {
     due = false;
     if (closing.signal.aborted) return;
-    const size = { cols: stdout.columns || 80, rows: height() };
+    const size = windowSize();
     const { rows, cursor, modes = [] } = hub.draw(size.cols);
     const picture = { rows, cursor, modes: ownModes(modes) };
     const fingerprint = JSON.stringify(picture);
@@ -57,20 +54,18 @@ export async function runHub({ place }: Client, vias?: (string | undefined)[]): 
   };
   keys.on("data", onInput).on("paste", (text) => onInput(`\x1b[200~${text}\x1b[201~`));
   stdin.setEncoding("utf8");
-  stdin.on("data", (data: string) => keys.process(data)).on("end", close);
+  stdin.on("data", (data: string) => keys.process(data));
   stdout.on("resize", () => {
     painter.forget();
     shown = undefined;
     requestRender();
   });
-  for (const signal of SIGNALS) process.on(signal, close);
-  stdout.write(ENTER + ASK_BACKGROUND);
+  stdout.write(ASK_BACKGROUND);
   requestRender();
 
   await new Promise((resolve) => closing.signal.addEventListener("abort", resolve));
   keys.destroy();
   restore();
-  for (const signal of SIGNALS) process.off(signal, close);
   await hub.dispose();
   viewer.close();
 }

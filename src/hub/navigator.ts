@@ -2,6 +2,7 @@ import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { Desk, Question } from "../protocol/workspace.js";
 import type { ShellPlace } from "../viewer/viewer.js";
+import { ANSWERS } from "../viewer/wording.js";
 import { bar, muted } from "./bars.js";
 import type { HubOptions } from "./host.js";
 import { keyName } from "./keys.js";
@@ -10,8 +11,9 @@ import type { Mouse } from "./mouse.js";
 import { OriginsView } from "./origins-view.js";
 import { PipeView } from "./pipe-view.js";
 import { type Prompt, Sheet } from "./sheet.js";
+import { Stage } from "./stage.js";
 import { TabView } from "./tab-view.js";
-import { type Moves, type Picture, Stage, type View } from "./view.js";
+import type { Moves, Picture, View } from "./view.js";
 
 /** Longer than the gaps in a run of typing, and than it takes to notice that the screen has changed. */
 const PAUSE_MS = 700;
@@ -89,7 +91,7 @@ export class Navigator implements Moves {
     this.listView.roster.select(terminal);
     this.stage.notice = undefined;
     if (terminal.pipe && typeof place?.tab.layout !== "object") this.output(terminal);
-    else this.show(new TabView(this.stage, place?.pane.id ?? terminal.paneId, !terminal.pipe, terminal));
+    else this.show(new TabView(this.stage, place?.id ?? terminal.paneId, !terminal.pipe, terminal));
   }
 
   output(terminal: Summary): void {
@@ -111,7 +113,7 @@ export class Navigator implements Moves {
     try {
       const { pane } = await stage.host.viewer.openPane(where);
       await this.refresh();
-      const terminal = stage.terminals.find(({ paneId }) => paneId === stage.places.ofPane(pane)?.pane.terminal);
+      const terminal = stage.places.ofPane(pane)?.terminal;
       if (!terminal) return stage.tell("The shell ended at once. Check $SHELL and its start-up files.", true);
       this.open(terminal);
       for (const data of typed) this.view.input(data);
@@ -170,7 +172,7 @@ export class Navigator implements Moves {
 
   private promptOf({ id, kind, title, details }: Question): Prompt {
     const { stage } = this;
-    const [no, yes] = kind === "permission" ? ["Deny", "Allow"] : ["Keep it running", "Close it"];
+    const [no, yes] = ANSWERS[kind];
     const answer = (allow: boolean) => (): void => stage.act(stage.host.viewer.answer(id, allow));
     return {
       ...{ title, details, dismiss: "Not now" },

@@ -4,8 +4,9 @@ import { bar, footer, type Hint, muted, strong } from "./bars.js";
 import { keyName } from "./keys.js";
 import { directoryOf, type Label } from "./labels.js";
 import { Motions } from "./motions.js";
+import type { Stage } from "./stage.js";
 import { centred, cut, pad, safe, toHeight } from "./text.js";
-import { BACK_KEYS, type Picture, type Stage, type View } from "./view.js";
+import { BACK_KEYS, type Picture, type View } from "./view.js";
 
 const GRANTS: Record<Grant, Label> = {
   unasked: { text: "○ not asked", colour: "muted" },

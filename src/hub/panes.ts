@@ -5,9 +5,10 @@ import { coloured, muted, type Piece, rule } from "./bars.js";
 import { nameOf, ownerOf, stateLabel } from "./labels.js";
 import { LivePane } from "./live-pane.js";
 import type { Mouse } from "./mouse.js";
+import type { Stage } from "./stage.js";
 import { paragraph, safe } from "./text.js";
 import { type Area, tiled, tilesOf } from "./tiles.js";
-import type { Picture, Stage } from "./view.js";
+import type { Picture } from "./view.js";
 
 /** If any pane would get less, the active one is shown alone. */
 const LEAST: Size = { cols: 6, rows: 2 };
@@ -22,9 +23,9 @@ export class Panes {
 
   /** Nothing, for a pane with no terminal to show. `terminal` is for one that has no place. */
   get(pane: string, terminal?: Summary): LivePane | undefined {
-    const { places, terminals, host } = this.stage;
-    const id = places.ofPane(pane)?.pane.terminal;
-    const shown = terminal ?? terminals.find((each) => each.paneId === id && (host.filter?.(each) ?? true));
+    const { places, host } = this.stage;
+    const seated = places.ofPane(pane)?.terminal;
+    const shown = terminal ?? (seated && (host.filter?.(seated) ?? true) ? seated : undefined);
     if (shown && !this.live.has(pane)) this.live.set(pane, new LivePane(this.stage, shown));
     return this.live.get(pane);
   }
@@ -71,9 +72,9 @@ export class Panes {
   }
 
   private vacant(id: string, { cols, rows }: Size): Picture {
-    const { pane, origin } = this.stage.places.ofPane(id) ?? {};
+    const { terminal, origin } = this.stage.places.ofPane(id) ?? {};
     const outside = origin ? `This agent runs outside termcue, as process ${origin.pid}.` : "Nothing runs here.";
-    const text = pane?.terminal ? "This hub runs here." : outside;
+    const text = terminal ? "This hub runs here." : outside;
     return { rows: paragraph(text, cols - 2, rows).map((row) => ` ${this.stage.host.theme.fg("muted", row)}`) };
   }
 }

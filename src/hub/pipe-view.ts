@@ -6,8 +6,9 @@ import { keyName } from "./keys.js";
 import { controlLabel } from "./labels.js";
 import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
+import type { Stage } from "./stage.js";
 import { logRows, paragraph, toHeight } from "./text.js";
-import { BACK_KEYS, type Picture, type Stage, type View } from "./view.js";
+import { BACK_KEYS, type Picture, type View } from "./view.js";
 
 /** How far back one can scroll. Twice this is asked for, which tells whether there is more. */
 const KEPT_CHARS = 64 * 1024;

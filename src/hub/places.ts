@@ -1,38 +1,23 @@
-import { type Desk, type OriginSummary, type Pane, panesOf, type Tab, type Workspace } from "../protocol/workspace.js";
-
-export interface Place {
-  pane: Pane;
-  tab: Tab;
-  workspace: Workspace;
-  /** The tab's number in its workspace, from 1. */
-  number: number;
-  /** The one that runs in the pane. */
-  origin?: OriginSummary;
-}
+import type { Summary } from "../protocol/viewing.js";
+import type { Desk } from "../protocol/workspace.js";
+import { type Seat, seatsOf } from "../viewer/seats.js";
 
 /** Finds where a pane or a terminal is. Without a desk, nothing has a place. */
 export class Places {
-  private readonly byPane = new Map<string, Place>();
-  private readonly byTerminal = new Map<string, Place>();
+  private readonly byPane: Map<string, Seat>;
+  private readonly byTerminal: Map<string | undefined, Seat>;
 
   constructor(desk?: Desk) {
-    for (const workspace of desk?.workspaces ?? []) {
-      for (const [index, tab] of workspace.tabs.entries()) {
-        for (const pane of panesOf(tab.layout).flatMap((id) => desk?.panes[id] ?? [])) {
-          const origin = desk?.origins.find(({ id }) => id === pane.origin);
-          const place = { pane, tab, workspace, number: index + 1, origin };
-          this.byPane.set(pane.id, place);
-          if (pane.terminal) this.byTerminal.set(pane.terminal, place);
-        }
-      }
-    }
+    const seats = desk ? seatsOf(desk) : [];
+    this.byPane = new Map(seats.map((seat) => [seat.id, seat]));
+    this.byTerminal = new Map(seats.map((seat) => [seat.terminal?.paneId, seat]));
   }
 
-  ofPane(id: string): Place | undefined {
+  ofPane(id: string): Seat | undefined {
     return this.byPane.get(id);
   }
 
-  of({ paneId }: { paneId: string }): Place | undefined {
+  of({ paneId }: Summary): Seat | undefined {
     return this.byTerminal.get(paneId);
   }
 }

@@ -3,8 +3,8 @@ import { MAX_VIEW } from "../viewer/viewer.js";
 import { coloured, muted, rule, strong } from "./bars.js";
 import { Feed } from "./feed.js";
 import { controlLabel, directoryOf, tabOf, taskOf } from "./labels.js";
+import type { Stage } from "./stage.js";
 import { clip, logRows, safe } from "./text.js";
-import type { Stage } from "./view.js";
 
 /** A preview is for a glance, and must not cost what the program's own redraws do. */
 const INTERVAL_MS = 200;

@@ -55,7 +55,8 @@ export class Roster {
   private arrange(selected: Summary | undefined): void {
     const rank = ({ paneId, state }: Summary): number => STATES.indexOf(this.resumed.has(paneId) ? "input" : state);
     const all = new Set([...this.listed.values(), ...(selected ? [selected] : [])]);
-    this.terminals = [...all].sort((a, b) => rank(a) - rank(b) || b.createdAt - a.createdAt);
+    // Reversed, so that the newer comes first also of two from one millisecond.
+    this.terminals = [...all].reverse().sort((a, b) => rank(a) - rank(b) || b.createdAt - a.createdAt);
     this.selected = selected ?? this.terminals[0];
   }
 }

@@ -1,8 +1,9 @@
 import type { Size } from "../protocol/keeper.js";
 import { bar, footer, type Hint, strong } from "./bars.js";
 import { keyName } from "./keys.js";
+import type { Stage } from "./stage.js";
 import { centred, toHeight } from "./text.js";
-import { CLOSE_KEYS, type Picture, type Stage, type View } from "./view.js";
+import { CLOSE_KEYS, type Picture, type View } from "./view.js";
 
 const HINTS: Hint[] = [
   ["s", "start termcue"],

@@ -1,17 +1,18 @@
 import type { Size } from "../protocol/keeper.js";
-import { TASK_LIMITS } from "../protocol/tasks.js";
 import type { Summary } from "../protocol/viewing.js";
 import { panesOf, type Side } from "../protocol/workspace.js";
+import { allowedRatio, splitsAround } from "../viewer/dividers.js";
+import type { Seat } from "../viewer/seats.js";
 import { bar, footer, type Hint, muted, strong, title } from "./bars.js";
 import { keyName } from "./keys.js";
 import { controlLabel, nameOf } from "./labels.js";
 import type { LivePane } from "./live-pane.js";
 import type { Mouse } from "./mouse.js";
 import { Panes } from "./panes.js";
-import type { Place } from "./places.js";
+import type { Stage } from "./stage.js";
 import { safe } from "./text.js";
-import { axisOf, isForward, neighbour, splitsAround } from "./tiles.js";
-import { BACK_KEYS, type Picture, type Stage, type View } from "./view.js";
+import { axisOf, isForward, neighbour } from "./tiles.js";
+import { BACK_KEYS, type Picture, type View } from "./view.js";
 
 const MOVES: Record<string, Side> = {
   ...{ h: "left", j: "down", k: "up", l: "right" },
@@ -33,10 +34,12 @@ const HELP = [
 export class TabView implements View {
   private readonly panes: Panes;
   /** Where the active pane is, or was: one that closes under the person's fingers stays until they leave it. */
-  private place: Place | undefined;
+  private place: Seat | undefined;
   /** Whether ctrl+] leads to the tab's own keys even with one pane, as it does if the person came that way. */
   private arranged: boolean;
   private zoomed = false;
+  /** Until the engine has it, each desk gets this too: a key that is held repeats sooner, and builds on it. */
+  private pushed: { split: string; ratio: number } | undefined;
 
   /** `terminal` is for one that has no pane, as in Pi. */
   constructor(
@@ -63,6 +66,8 @@ export class TabView implements View {
     const { places, go } = this.stage;
     const place = places.ofPane(this.active);
     this.place = place ?? this.place;
+    for (const split of place ? splitsAround(place.tab.layout, place.id) : [])
+      if (split.id === this.pushed?.split) split.ratio = this.pushed.ratio;
     if (place || this.typing) return;
     this.moveOn();
     go.settle();
@@ -138,24 +143,26 @@ export class TabView implements View {
     this.stage.act(this.stage.host.viewer.arrange({ focus: pane }));
   }
 
-  private turn({ workspace: { tabs }, number }: Place, by: number): void {
+  private turn({ workspace: { tabs }, number }: Seat, by: number): void {
     this.focus(tabs.at((number - 1 + by) % tabs.length)?.activePane);
   }
 
-  private push({ tab }: Place, side: Side): void {
+  private push({ tab }: Seat, side: Side): void {
     const split = splitsAround(tab.layout, this.active).find(({ axis }) => axis === axisOf(side));
     if (!split) return;
-    const { minimum, maximum } = TASK_LIMITS.ratio;
-    const wanted = Number((split.ratio + (isForward(side) ? RATIO_STEP : -RATIO_STEP)).toFixed(2));
-    // At once, since a key that is held repeats before the engine has answered.
-    split.ratio = Math.max(minimum, Math.min(maximum, wanted));
-    this.stage.act(this.stage.host.viewer.arrange({ split: split.id, ratio: split.ratio }));
+    split.ratio = allowedRatio(split.ratio + (isForward(side) ? RATIO_STEP : -RATIO_STEP));
+    const change = { split: split.id, ratio: split.ratio };
+    this.pushed = change;
+    const forget = (): void => {
+      if (this.pushed === change) this.pushed = undefined;
+    };
+    // A desk that was sent just before the answer can be seen just after it.
+    this.stage.act(this.stage.host.viewer.arrange(change).finally(() => setImmediate(forget)));
   }
 
-  private close({ pane, origin }: Place): void {
+  private close({ id, terminal, origin }: Seat): void {
     const { stage } = this;
-    const terminal = stage.terminals.find(({ paneId }) => paneId === pane.terminal);
-    const close = (): void => stage.act(stage.host.viewer.arrange({ close: pane.id }));
+    const close = (): void => stage.act(stage.host.viewer.arrange({ close: id }));
     const details = terminal ? [`This ends ${terminal.command}.`] : [];
     if (origin) details.push(`${origin.name} loses its registration and any grant.`);
     const name = terminal ? nameOf(terminal) : "this pane";
@@ -181,7 +188,7 @@ export class TabView implements View {
     const terminal = this.live?.terminal;
     const status = terminal && controlLabel(terminal, stage);
     const yours = this.live?.held;
-    const takeable = terminal !== undefined && stage.isTakeable(terminal);
+    const takeable = terminal !== undefined && stage.isShared(terminal) && !yours && !this.place?.origin;
     if (typing && status && takeable) status.text += "; type to take it";
     const leave = stage.host.nested ? "ctrl+\\ or ctrl+]" : "ctrl+]";
     if (typing) return footer(stage, status, [[leave, yours ? "hand back" : "back"]], width, true);

@@ -2,10 +2,10 @@
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
+import type { Seat } from "../viewer/seats.js";
 import { ageOf, nameOf, ownerOf, portsOf, stateLabel, tabOf, taskOf } from "./labels.js";
-import type { Place } from "./places.js";
+import type { Stage } from "./stage.js";
 import { cut, pad, safe } from "./text.js";
-import type { Stage } from "./view.js";
 
 interface Column {
   head: string;
@@ -42,7 +42,7 @@ export class Table {
     };
     const share = Math.max(8, Math.floor(width / 8));
     const placed =
-      (text: (place: Place) => string) =>
+      (text: (place: Seat) => string) =>
       (terminal: Summary): string => {
         const place = stage.places.of(terminal);
         return place ? text(place) : "";

@@ -1,6 +1,6 @@
 // A tab's layout, in cells.
 import type { Size } from "../protocol/keeper.js";
-import { type Layout, panesOf, type Side, type Split } from "../protocol/workspace.js";
+import type { Layout, Side, Split } from "../protocol/workspace.js";
 import { clip, pad, toHeight } from "./text.js";
 
 export interface Area extends Size {
@@ -40,12 +40,6 @@ export function tiled(
 
 export const axisOf = (side: Side): Split["axis"] => (side === "left" || side === "right" ? "row" : "column");
 export const isForward = (side: Side): boolean => side === "right" || side === "down";
-
-/** The splits that hold a pane, innermost first. */
-export function splitsAround(layout: Layout, pane: string): Split[] {
-  if (typeof layout === "string" || !panesOf(layout).includes(pane)) return [];
-  return [...splitsAround(layout.first, pane), ...splitsAround(layout.second, pane), layout];
-}
 
 /** So large that rounding decides nothing. */
 const PLANE: Area = { col: 0, row: 0, cols: 1e9, rows: 1e9 };

@@ -1,12 +1,13 @@
 // What a person can do, whether by a button, a shortcut or the list of commands.
-import { TASK_LIMITS } from "../protocol/tasks.js";
+
 import type { Summary } from "../protocol/viewing.js";
-import type { Layout, OriginSummary, Side, Split } from "../protocol/workspace.js";
+import type { OriginSummary, Side } from "../protocol/workspace.js";
+import { allowedRatio, splitsAround } from "../viewer/dividers.js";
+import { needsPerson, refOf, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
 import type { AskParams } from "../web/messages.js";
 import { choose, isInTerminal, noteClosing, releaseKeyboard } from "./focus.js";
 import { nameOf, whole } from "./labels.js";
 import { act } from "./link.js";
-import { needsPerson, refOf, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
 
 export async function openShell(where: AskParams<"openPane">): Promise<void> {
@@ -28,7 +29,7 @@ export function closePane(seat: Seat): void {
     void act("arrange", { close: seat.id });
   };
   const { terminal, origin } = seat;
-  // A shell that seems idle may be an editor with unsaved work.
+  // Even a shell at its prompt may have jobs, such as a suspended editor.
   if (terminal?.status !== "running" && !origin) run();
   else {
     const text = terminal ? "This ends all that runs in it." : "This ends the agent's grant.";
@@ -44,15 +45,12 @@ export async function movePane({ id }: Seat, to: { beside?: string; side?: Side 
 
 /** Gives a pane more of the split that it is in, or less. */
 export function resizePane({ id, tab }: Seat, by: number): void {
-  const around = (layout: Layout): Split[] =>
-    typeof layout === "string" ? [] : [layout, ...around(layout.first), ...around(layout.second)];
-  const split = around(tab.layout).find(({ first, second }) => first === id || second === id);
+  const [split] = splitsAround(tab.layout, id);
   if (split) setRatio(split.id, split.ratio + (split.first === id ? by : -by));
 }
 
 export function setRatio(split: string, ratio: number): void {
-  const { minimum, maximum } = TASK_LIMITS.ratio;
-  void act("arrange", { split, ratio: Math.min(maximum, Math.max(minimum, Number(ratio.toFixed(3)))) });
+  void act("arrange", { split, ratio: allowedRatio(ratio) });
 }
 
 export function takeControl(pane: string, terminal: Summary): void {

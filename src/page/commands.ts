@@ -1,10 +1,11 @@
 // The one table of commands, from which both the shortcuts and their list come.
+
+import { isHeld, isShared, refOf, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
 import * as actions from "./actions.js";
 import { switchTheme } from "./appearance.js";
 import { choose, isTyping } from "./focus.js";
 import { addressOf, nameOf, stateOf, whole } from "./labels.js";
 import { act } from "./link.js";
-import { isHeld, isShared, refOf, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
 
 export interface Command {

@@ -1,8 +1,8 @@
 // Which pane shows, and where the keys go. Only the person ever moves the keyboard into a terminal.
 import type { Desk } from "../protocol/workspace.js";
+import { isOwnShell, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
 import { nameOf } from "./labels.js";
 import { tell } from "./link.js";
-import { isOwnShell, type Seat, seatOf, seatsOf } from "./seats.js";
 import { page, update } from "./state.js";
 
 /** Someone who pressed a key this recently may be in the middle of a line, or looking up a password. */

@@ -2,7 +2,8 @@
 import { oneLine } from "../protocol/one-line.js";
 import type { State } from "../protocol/viewing.js";
 import type { Grant } from "../protocol/workspace.js";
-import type { Seat } from "./seats.js";
+import { isOwnShell, type Seat } from "../viewer/seats.js";
+import { withTilde } from "../viewer/wording.js";
 import { page } from "./state.js";
 
 export interface Label {
@@ -20,17 +21,17 @@ export const withoutBidi = (text: string): string => text.replace(/\p{Bidi_Contr
 export const addressOf = (port: number): string => `http://localhost:${port}/`;
 
 export function pathLabel(path: string): string {
-  const { home } = page();
-  return oneLine(`${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path);
+  return oneLine(withTilde(path, page().home));
 }
 
 /** Its name is only a number, so its command says more. */
-const isNameless = ({ task, released, terminal }: Seat): boolean => Boolean(task || released || terminal?.exec);
+const isNameless = ({ task, released, terminal }: Seat): boolean =>
+  Boolean(task || released || terminal?.exec || terminal?.agent);
 
 export function nameOf(seat: Seat): string {
   const { terminal, origin } = seat;
   if (origin) return oneLine(origin.name);
-  if (!terminal || terminal.personal) return "Shell";
+  if (!terminal || isOwnShell(seat)) return "Shell";
   // A task's program is given by its whole path.
   return oneLine(isNameless(seat) ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
 }
@@ -57,12 +58,11 @@ const OTHER = {
   succeeded: { text: "Succeeded", tone: "good" },
 } satisfies Record<string, Label>;
 
-export function stateOf({ terminal, origin, released }: Seat): Label {
+export function stateOf({ terminal, origin }: Seat): Label {
   if (origin?.grant === "asking") return GRANTS.asking;
   if (!terminal) return origin ? LIVE.running : OTHER.starting;
   const { state, exitCode, signal, ports } = terminal;
   if (state === "running" && ports.length > 0) return OTHER.serving;
-  if (released && state === "asked") return LIVE.person;
   if (state !== "exited") return LIVE[state];
   if (exitCode === null) return OTHER.ended;
   if (exitCode === 0) return OTHER.succeeded;

@@ -5,7 +5,7 @@ import { DEFINITIONS, KEYS, type Settings } from "./settings.js";
 
 export const OPEN_ACTION = "processes.open";
 
-export interface PanelHost {
+interface PanelHost {
   tui?: { terminal: { rows: number }; requestRender(): void };
   requestRender?(): void;
 }

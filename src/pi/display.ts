@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isYours, nameOf } from "../hub/labels.js";
+import { nameOf } from "../hub/labels.js";
 import { safe } from "../hub/text.js";
 import { STATES, type Summary } from "../protocol/viewing.js";
-import { refOf } from "../viewer/viewer.js";
+import { isHeld, refOf } from "../viewer/seats.js";
 import { offerAction, offerPanel } from "./companions.js";
 import { HubHost } from "./hub-host.js";
 import { INDICATOR_MS, INDICATORS } from "./indicator.js";
@@ -111,7 +111,7 @@ export class Display {
     this.unseen = this.terminals.filter((terminal) => {
       if (tui.hasOverlay()) return kept(terminal);
       const run = this.runs().find((each) => each.runsIn(terminal));
-      return run ? !inSight(run) : terminal.session !== undefined || isYours(terminal);
+      return run ? !inSight(run) : terminal.session !== undefined || isHeld(terminal);
     });
     const status = statusText(this.unseen, ui.theme);
     if (status !== this.status) ui.setStatus(KEY, status);

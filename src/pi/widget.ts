@@ -3,17 +3,16 @@ import { ageOf, nameOf, portsOf, stateLabel } from "../hub/labels.js";
 import type { PiMouseEvent } from "../hub/mouse.js";
 import { safe } from "../hub/text.js";
 import type { Summary } from "../protocol/viewing.js";
+import { needsPerson } from "../viewer/seats.js";
 import { type Indicator, indicator } from "./indicator.js";
 import { spread } from "./rows/layout.js";
 
 /** More than this would push the transcript off a small screen. */
 const MAX_ROWS = 4;
 
-const needsPerson = ({ state }: Summary): boolean => state === "asked" || state === "secret";
-
 export function statusText(terminals: Summary[], theme: Theme): string | undefined {
   if (terminals.length === 0) return undefined;
-  const waiting = terminals.filter(needsPerson).length;
+  const waiting = terminals.filter((terminal) => needsPerson({ terminal })).length;
   const count = theme.fg("dim", `${terminals.length} ${terminals.length === 1 ? "process" : "processes"} · `);
   return count + (waiting > 0 ? theme.fg("warning", `${waiting} waiting for you · /ps`) : theme.fg("dim", "/ps"));
 }

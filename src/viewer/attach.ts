@@ -3,11 +3,11 @@ import type { Size } from "../protocol/keeper.js";
 import { oneLine } from "../protocol/one-line.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Frame, State } from "../protocol/viewing.js";
-import { borrowTerminal } from "./borrow.js";
-import { ENTER, LEAVE, Painter, type StatusLine, withBanner } from "./painter.js";
+import { borrowTerminal, windowSize } from "./borrow.js";
+import { Painter, type StatusLine, withBanner } from "./painter.js";
+import { isHeld } from "./seats.js";
 import { MAX_VIEW, type Viewer } from "./viewer.js";
 
-const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 /** Ctrl+], or the marks around a paste, inside which it is only text. */
 const SPECIAL = /\x1d|\x1b\[20[01]~/g;
 
@@ -34,11 +34,9 @@ export class Attachment {
   ) {}
 
   async run(): Promise<Ending> {
-    const restore = borrowTerminal(LEAVE);
-    const lose = (): void => this.end("lost");
-    for (const signal of SIGNALS) process.on(signal, lose);
-    process.stdin.on("data", (data: Buffer) => this.onKeys(data)).on("end", lose);
-    process.stdout.on("resize", () => this.restart.abort()).write(ENTER);
+    const restore = borrowTerminal(() => this.end("lost"));
+    process.stdin.on("data", (data: Buffer) => this.onKeys(data));
+    process.stdout.on("resize", () => this.restart.abort());
     try {
       while (!this.how) await this.follow();
       await this.sending;
@@ -48,14 +46,13 @@ export class Attachment {
       this.how = "removed";
     } finally {
       restore();
-      for (const signal of SIGNALS) process.off(signal, lose);
     }
     return { how: this.how, last: this.frame };
   }
 
-  /** All but the status line. A terminal that nobody has given a size reports 0. */
+  /** All but the status line. */
   private get view(): Size {
-    const [cols, rows] = [process.stdout.columns || 80, process.stdout.rows || 24];
+    const { cols, rows } = windowSize();
     return { cols: Math.max(2, cols), rows: Math.max(1, rows - 1) };
   }
 
@@ -87,8 +84,9 @@ export class Attachment {
     process.stdout.write(this.painter.paint(readOnly ? { ...shown, modes: [] } : shown, line, size));
   }
 
-  private status({ terminal: { name, state, message, personal, agent, pipe } }: Frame): StatusLine {
-    const yours = state === "asked" || state === "person";
+  private status({ terminal }: Frame): StatusLine {
+    const { name, state, message, personal, agent, pipe } = terminal;
+    const yours = isHeld(terminal);
     const words: Partial<Record<State, string>> = {
       asked: this.readOnly ? "the agent asks for a person" : "the agent asks you",
       person: this.readOnly ? "a person has control" : "you have control",

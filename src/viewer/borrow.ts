@@ -1,6 +1,8 @@
 import { execFileSync, spawn } from "node:child_process";
 import { writeSync } from "node:fs";
 import { TermcueError } from "../protocol/errors.js";
+import type { Size } from "../protocol/keeper.js";
+import { ENTER, LEAVE } from "./painter.js";
 
 /**
  * Waits on its input, which closes without a word only if this process was killed outright. A shell that got the
@@ -9,28 +11,41 @@ import { TermcueError } from "../protocol/errors.js";
 const GUARD = `trap '' HUP INT QUIT TERM TTOU TSTP
 read word || { printf %s "$1" >&3; case $(stty -a <&3) in *-isig*) stty "$2" <&3 ;; esac; }`;
 
+const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
+
+/** A terminal that nobody has given a size reports 0. */
+export const windowSize = (): Size => ({ cols: process.stdout.columns || 80, rows: process.stdout.rows || 24 });
+
 export function requireTerminal(command: string): void {
   if (process.stdin.isTTY && process.stdout.isTTY) return;
   const remedy = "An agent can look with `termcue screen`, and hand over with `termcue ask`.";
   throw new TermcueError("notATerminal", `\`termcue ${command}\` is for a person, and needs a terminal. ${remedy}`);
 }
 
-/** Puts the person's terminal in raw mode. It is restored, and `leave` written, however this process ends. */
-export function borrowTerminal(leave: string): () => void {
+/**
+ * Takes the person's terminal, in raw mode and on its alternate screen. It is restored however this process ends.
+ * `onLost` is for a signal to end, and for a terminal that has closed.
+ */
+export function borrowTerminal(onLost: () => void): () => void {
   const settings = execFileSync("stty", ["-g"], { stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).trim();
-  const guard = spawn("/bin/sh", ["-c", GUARD, "termcue", leave, settings], { stdio: ["pipe", "ignore", "ignore", 1] });
+  const guard = spawn("/bin/sh", ["-c", GUARD, "termcue", LEAVE, settings], { stdio: ["pipe", "ignore", "ignore", 1] });
   const restore = (): void => {
     process.off("exit", restore);
     guard.stdin?.on("error", () => {}).end("restored\n");
     try {
-      writeSync(1, leave);
+      writeSync(1, LEAVE);
       process.stdin.setRawMode(false).pause();
     } catch {
       // The terminal has gone, and needs no restoring.
     }
+    for (const signal of SIGNALS) process.off(signal, onLost);
   };
   process.on("exit", restore);
-  process.stdin.on("error", () => {}).setRawMode(true);
-  process.stdout.on("error", () => {});
+  for (const signal of SIGNALS) process.on(signal, onLost);
+  process.stdin
+    .on("error", () => {})
+    .on("end", onLost)
+    .setRawMode(true);
+  process.stdout.on("error", () => {}).write(ENTER);
   return restore;
 }

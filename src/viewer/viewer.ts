@@ -3,7 +3,6 @@ import { Client, type ClientOptions } from "../client/client.js";
 import { launchOf } from "../client/requests.js";
 import type { Size } from "../protocol/keeper.js";
 import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
-import type { TerminalInfo } from "../protocol/types.js";
 import type { Frame, Overview } from "../protocol/viewing.js";
 import type { Desk } from "../protocol/workspace.js";
 
@@ -26,7 +25,7 @@ export interface WatchOptions {
   signal: AbortSignal;
 }
 
-export const refOf = ({ name, paneId }: Pick<TerminalInfo, "name" | "paneId">): TerminalRef => ({ name, id: paneId });
+export { refOf } from "./seats.js";
 
 /** Where a new shell goes. `near` is a terminal on the machine that is meant, where there are several. */
 export type ShellPlace = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };

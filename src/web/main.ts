@@ -16,7 +16,9 @@ import { Visit } from "./visit.js";
 export async function serve({ stateDir, scope }: Client, port: number, open: boolean): Promise<string> {
   if (port > 65535) throw new TermcueError("invalidRequest", "A port is at most 65535. Name another, or none.");
   const place = { stateDir, ...scope };
-  await requirePerson(new Viewer(place));
+  // The engine refuses the desk to whatever runs inside an origin or a task.
+  const viewer = new Viewer(place);
+  await viewer.desk().finally(() => viewer.close());
 
   const server = createServer().listen(port, HOST);
   await once(server, "listening").catch((error) => {
@@ -36,13 +38,4 @@ export async function serve({ stateDir, scope }: Client, port: number, open: boo
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit());
   if (open) sockets.once("connection", openBrowser(gate.link));
   return gate.link;
-}
-
-/** The engine refuses the desk to whatever runs inside an origin or a task. */
-async function requirePerson(viewer: Viewer): Promise<void> {
-  try {
-    await viewer.desks(new AbortController().signal).next();
-  } finally {
-    viewer.close();
-  }
 }

@@ -31,7 +31,7 @@ export class Visit {
     const viewer = new Viewer({ ...place, passive: true });
     const views = new Views(viewer, (view, picture) => void this.send({ kind: "picture", view, picture }));
     this.viewer = viewer;
-    this.handlers = handlersFor(viewer, views, place);
+    this.handlers = handlersFor(viewer, views);
 
     let alive = true;
     const pings = setInterval(() => {
@@ -89,13 +89,10 @@ export class Visit {
   }
 }
 
-function handlersFor(viewer: Viewer, views: Views, place: Place): Handlers {
+function handlersFor(viewer: Viewer, views: Views): Handlers {
   const integrations = new Integrations();
   return {
-    start() {
-      const starter = new Viewer(place);
-      return starter.client.ready().finally(() => starter.close());
-    },
+    start: () => viewer.start(),
     arrange: (change) => viewer.arrange(change),
     openPane: (where) => viewer.openPane(where),
     answer: ({ question, allow }) => viewer.answer(question, allow),

@@ -1,5 +1,6 @@
 // What the page and the hub are shown.
 import { oneLine } from "../../protocol/one-line.js";
+import type { Summary } from "../../protocol/viewing.js";
 import type { Desk, OriginSummary, Pane } from "../../protocol/workspace.js";
 import type { Origin } from "../origins/origins.js";
 import type { Services } from "../services.js";
@@ -28,14 +29,20 @@ export function deskOf(stamp: string, services: Services): Desk {
     const released = (terminal?.about.task !== undefined && !task) || undefined;
     return [id, { id, terminal: terminal?.id, origin: hosts.get(id), task, released, dormant }];
   });
-  const summary = (origin: Origin): OriginSummary => {
+  const released = new Set(shown.flatMap(([, pane]) => (pane.released ? pane.terminal : [])));
+  const onDesk = (terminal: Terminal): Summary => {
+    const summary = summaryOf(terminal);
+    // The agent that asked can no longer hear the answer.
+    return released.has(terminal.id) && summary.state === "asked" ? { ...summary, state: "person" } : summary;
+  };
+  const ofOrigin = (origin: Origin): OriginSummary => {
     const { id, name, cwd, pid, pane, grant, unattended } = origin;
     const liveTasks = tasks.of(origin).filter(({ owner }) => owner !== "finished").length;
     return { id, name: oneLine(name), cwd, pid, pane, grant, unattended, liveTasks };
   };
   return {
-    ...{ stamp, terminals: terminalsOnDesk(services).map(summaryOf), workspaces: panes.arrangement.workspaces },
-    ...{ panes: Object.fromEntries(shown), origins: origins.all().map(summary), questions: questions.all() },
+    ...{ stamp, terminals: terminalsOnDesk(services).map(onDesk), workspaces: panes.arrangement.workspaces },
+    ...{ panes: Object.fromEntries(shown), origins: origins.all().map(ofOrigin), questions: questions.all() },
     focus: panes.focus,
   };
 }

@@ -1,3 +1,4 @@
+import type { Facts } from "../../protocol/keeper.js";
 import { type Call, Cancellation } from "../call.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Registry } from "../registry.js";
@@ -86,7 +87,14 @@ export class Monitor {
   private async probe(terminal: Terminal, call: Call): Promise<Wait> {
     const wait = new Wait(terminal, { ...call, signal: new Cancellation() }, 0);
     const cues = new CueWatch(wait, this.keeper);
-    if (!(await cues.check()) && cues.facts?.reading === "no") terminal.sighting = undefined;
+    const sighting = await cues.check();
+    if (!sighting && cues.facts?.reading === "no") terminal.sighting = undefined;
+    if (sighting && isAtOwnPrompt(terminal, cues.facts)) sighting.evidence = "shell";
     return wait;
   }
+}
+
+/** A person's shell sends no marks. It is at its prompt when it waits for input itself, and not one of its jobs. */
+function isAtOwnPrompt({ about, display }: Terminal, facts: Facts | undefined): boolean {
+  return about.personal === true && !about.within && facts?.rootInForeground === true && !display.alternate;
 }

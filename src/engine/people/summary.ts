@@ -36,10 +36,10 @@ export function changingOf(
   };
 }
 
-function stateOf({ ended, control, about }: Terminal, sighting: Sighting | undefined): State {
+function stateOf({ ended, control }: Terminal, sighting: Sighting | undefined): State {
   if (ended) return "exited";
   if (control) return control.asked ? "asked" : "person";
   if (!sighting) return "running";
   if (sighting.cue === "secret") return "secret";
-  return sighting.evidence === "shell" || about.personal ? "ready" : "input";
+  return sighting.evidence === "shell" ? "ready" : "input";
 }

@@ -1,5 +1,6 @@
 // Starts what a person runs in a pane.
-import { statSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { LaunchRequest } from "../../protocol/requests.js";
 import { PERSONAL_SPACE } from "../access.js";
 import { type Plan, planLaunch } from "../launch/plan.js";
@@ -9,7 +10,8 @@ import type { Terminal } from "../terminal/terminal.js";
 /** In the first of the directories that is still there, or else in the person's home. */
 export function planShell(request: LaunchRequest, folders: (string | undefined)[], { call, folder }: Context): Plan {
   const { callerEnv, umask } = request;
-  const isThere = (path?: string): boolean => !!path && !!statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  // A space may be a mere name. Only a directory that can be entered has a "." in it.
+  const isThere = (path = ""): boolean => isAbsolute(path) && existsSync(`${path}/.`);
   const cwd = request.cwd ?? [...folders, callerEnv.HOME].find(isThere);
   return planLaunch({ callerEnv, umask, cwd, personal: true }, false, call, folder);
 }

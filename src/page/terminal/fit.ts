@@ -1,8 +1,8 @@
 // When a program is made as large as its pane.
 import { useEffect, useEffectEvent } from "react";
 import type { Summary } from "../../protocol/viewing.js";
+import { isHeld, isOwnShell, refOf, type Seat, takesInput } from "../../viewer/seats.js";
 import { tell } from "../link.js";
-import { isHeld, isOwnShell, refOf, type Seat, takesInput } from "../seats.js";
 import { usePage } from "../state.js";
 import type { Screen } from "./screen.js";
 

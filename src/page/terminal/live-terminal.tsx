@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Summary } from "../../protocol/viewing.js";
+import { refOf, type Seat, takesInput } from "../../viewer/seats.js";
 import { noteTyping } from "../focus.js";
 import { act, watch } from "../link.js";
-import { refOf, type Seat, takesInput } from "../seats.js";
 import { page, update, usePage } from "../state.js";
 import { alwaysFits, useFit } from "./fit.js";
 import { Screen } from "./screen.js";

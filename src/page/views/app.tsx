@@ -1,10 +1,10 @@
 import { Menu, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { needsPerson, type Seat, seatOf, seatsOf } from "../../viewer/seats.js";
 import { KEYS } from "../commands.js";
 import { Dialogs } from "../dialogs/dialogs.js";
 import { choose } from "../focus.js";
 import { nameOf, whole } from "../labels.js";
-import { needsPerson, type Seat, seatOf, seatsOf } from "../seats.js";
 import { type Notice, update, usePage } from "../state.js";
 import { IconButton } from "./parts.js";
 import { Stopped, Welcome } from "./placeholders.js";

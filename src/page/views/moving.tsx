@@ -1,8 +1,8 @@
 // Moving a pane by dragging it: to another pane's edge, or to its workspace's list for a tab of its own.
 import { type DragEvent, type HTMLAttributes, type ReactNode, useState } from "react";
 import type { Side, Workspace } from "../../protocol/workspace.js";
+import { type Seat, seatOf } from "../../viewer/seats.js";
 import { movePane } from "../actions.js";
-import { type Seat, seatOf } from "../seats.js";
 import { page, update, usePage } from "../state.js";
 
 export function dragsPane({ id }: Seat): HTMLAttributes<HTMLElement> {

@@ -1,11 +1,11 @@
 import { ArrowUpRight, Bot, Columns2, Hand, Rows2, Search, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Summary } from "../../protocol/viewing.js";
+import { isHeld, isShared, needsPerson, refOf, type Seat } from "../../viewer/seats.js";
 import { closePane, openShell, returnControl, takeControl } from "../actions.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { addressOf, controlOf, detailOf, nameOf, stateOf } from "../labels.js";
-import { isHeld, isShared, needsPerson, refOf, type Seat } from "../seats.js";
 import { update, usePage } from "../state.js";
 import { LiveTerminal } from "../terminal/live-terminal.js";
 import { Scrollback } from "../terminal/scrollback.js";

@@ -1,9 +1,9 @@
 // The small things that several views have.
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import type { Seat } from "../../viewer/seats.js";
 import { typedWithin } from "../focus.js";
 import { type Label, stateOf } from "../labels.js";
-import type { Seat } from "../seats.js";
 
 export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
   return (

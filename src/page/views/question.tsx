@@ -1,6 +1,7 @@
 import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { Question } from "../../protocol/workspace.js";
+import { ANSWERS } from "../../viewer/wording.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { whole } from "../labels.js";
@@ -15,7 +16,7 @@ export function QuestionSheet({ question, more }: { question: Question; more: nu
   const [armed, setArmed] = useState(false);
   const sheet = useRef<HTMLElement>(null);
   const title = useId();
-  const [no, yes] = question.kind === "permission" ? ["Deny", "Allow"] : ["Keep it running", "Close it"];
+  const [no, yes] = ANSWERS[question.kind];
 
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);

@@ -2,12 +2,12 @@
 import { FolderOpen, Keyboard, Moon, Plug, Plus, Sun } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { Tab, Workspace } from "../../protocol/workspace.js";
+import { type Seat, seatsOf } from "../../viewer/seats.js";
 import { openShell } from "../actions.js";
 import { switchTheme } from "../appearance.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { nameOf, pathLabel, stateOf, whole } from "../labels.js";
-import { type Seat, seatsOf } from "../seats.js";
 import { type Dialog, update, usePage } from "../state.js";
 import { Agents } from "./agents.js";
 import { dragsPane, takesPaneAsTab } from "./moving.js";

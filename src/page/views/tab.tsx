@@ -3,8 +3,8 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import { createPortal } from "react-dom";
 import { Group, Panel, Separator, useGroupRef } from "react-resizable-panels";
 import { type Layout, panesOf, type Split } from "../../protocol/workspace.js";
+import { type Seat, seatsOf } from "../../viewer/seats.js";
 import { setRatio } from "../actions.js";
-import { type Seat, seatsOf } from "../seats.js";
 import { usePage } from "../state.js";
 import { PaneView } from "./pane.js";
 

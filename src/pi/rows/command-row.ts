@@ -13,7 +13,7 @@ import { outputRows } from "./output.js";
 
 const COMMAND_ROWS = 4;
 
-export interface RowInput {
+interface RowInput {
   theme: Theme;
   command: string;
   workdir?: string;
@@ -29,7 +29,7 @@ export interface RowInput {
   error?: string;
 }
 
-export interface RowSource {
+interface RowSource {
   live(): ExecDetails | undefined;
   inScrollback(line: string): boolean;
   drew(heading: string): void;

@@ -1,12 +1,15 @@
-// Finds one's way around a desk.
+// What is in each pane of a desk, and whose it is. The page bundles this too, so it uses nothing of Node.
+import type { TerminalRef } from "../protocol/requests.js";
+import type { TerminalInfo } from "../protocol/types.js";
 import type { Summary } from "../protocol/viewing.js";
 import { type Desk, type OriginSummary, type Pane, panesOf, type Tab, type Workspace } from "../protocol/workspace.js";
-import type { TerminalRef } from "./link.js";
 
 /** A pane, with where it is and what is in it. */
 export interface Seat extends Pick<Pane, "id" | "task" | "released"> {
   workspace: Workspace;
   tab: Tab;
+  /** The tab's number in its workspace, from 1. */
+  number: number;
   terminal?: Summary;
   origin?: OriginSummary;
 }
@@ -22,30 +25,35 @@ export function seatsOf(desk: Desk): Seat[] {
 
 function findSeats(desk: Desk): Seat[] {
   const terminals = new Map(desk.terminals.map((each) => [each.paneId, each]));
-  const seat = (id: string, tab: Tab, workspace: Workspace): Seat => {
+  const seat = (id: string, tab: Tab, number: number, workspace: Workspace): Seat => {
     const { task, released, terminal = "", origin } = desk.panes[id] ?? {};
     const agent = desk.origins.find((each) => each.id === origin);
-    return { id, tab, workspace, task, released, terminal: terminals.get(terminal), origin: agent };
+    return { id, tab, number, workspace, task, released, terminal: terminals.get(terminal), origin: agent };
   };
   return desk.workspaces.flatMap((workspace) =>
-    workspace.tabs.flatMap((tab) => panesOf(tab.layout).map((id) => seat(id, tab, workspace))),
+    workspace.tabs.flatMap((tab, index) => panesOf(tab.layout).map((id) => seat(id, tab, index + 1, workspace))),
   );
 }
 
 export const seatOf = (desk: Desk, pane: string | undefined): Seat | undefined =>
   seatsOf(desk).find(({ id }) => id === pane);
 
-export const refOf = ({ name, paneId }: Summary): TerminalRef => ({ name, id: paneId });
+export const refOf = ({ name, paneId }: Pick<TerminalInfo, "name" | "paneId">): Required<TerminalRef> => ({
+  name,
+  id: paneId,
+});
 
-export const needsPerson = (seat: Seat): boolean =>
+/** As much of a seat as tells whose terminal it is. Without a desk, the terminal is all that is known. */
+type Occupied = Pick<Seat, "terminal" | "released">;
+
+export const needsPerson = (seat: Occupied): boolean =>
   isShared(seat) && (seat.terminal?.state === "asked" || seat.terminal?.state === "secret");
 
-/** The terminal of `termcue agent` is personal too. Its program is the agent itself, whose pid is 0 while it starts. */
-export const isOwnShell = ({ terminal, origin }: Seat): boolean =>
-  terminal?.personal === true && origin?.pid !== terminal.pid && origin?.pid !== 0;
+/** It stays theirs while an agent that they started in it runs. */
+export const isOwnShell = ({ terminal }: Occupied): boolean => terminal?.personal === true && !terminal.agent;
 
 /** Whether control can pass between the person and an agent. */
-export const isShared = ({ terminal, released }: Seat): boolean =>
+export const isShared = ({ terminal, released }: Occupied): boolean =>
   terminal !== undefined && takesInput(terminal) && !terminal.personal && !released;
 
 export const takesInput = ({ status, pipe }: Summary): boolean => status === "running" && !pipe;
