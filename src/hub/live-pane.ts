@@ -1,7 +1,7 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { isHeld, refOf } from "../viewer/seats.js";
-import { MAX_VIEW } from "../viewer/viewer.js";
+import { isSameSize, sizeIn } from "../viewer/sizes.js";
 import { messageRows } from "./bars.js";
 import { Feed } from "./feed.js";
 import { legacyInput } from "./keys.js";
@@ -46,14 +46,11 @@ export class LivePane {
     const { stage, terminal, feed } = this;
     const message = messageRows(stage.host.theme, terminal, 1, cols, Math.max(1, Math.ceil(rows / 6)));
     this.top = message.length;
-    const size = {
-      cols: Math.max(2, Math.min(cols, MAX_VIEW.cols)),
-      rows: Math.max(1, Math.min(rows - this.top, MAX_VIEW.rows)),
-    };
+    const size = sizeIn({ cols, rows: rows - this.top });
     const logChars = terminal.pipe ? 2 * size.cols * size.rows : undefined;
     this.size = size;
     feed.follow(terminal, { size, logChars, intervalMs: active ? undefined : ASIDE_MS });
-    if (stage.attended && (size.cols !== this.fitted?.cols || size.rows !== this.fitted.rows)) this.fit();
+    if (stage.attended && !isSameSize(size, this.fitted)) this.fit();
 
     const { cursor, modes, text = "", rows: screen = [] } = feed.frame ?? {};
     const picture = [...message, ...(terminal.pipe ? logRows(text, size.cols, size.rows) : screen)];
@@ -86,6 +83,7 @@ export class LivePane {
     this.sent = undefined;
     if (!sent && !held) return;
     const handBack = async (): Promise<void> => {
+      // A view that the same key closes gives back the size meanwhile, and that comes first.
       await sent;
       await stage.host.viewer.handBack(refOf(terminal));
       if (held) stage.tell(`The agent has control of ${nameOf(terminal)}.`);
@@ -93,8 +91,11 @@ export class LivePane {
     stage.finish(handBack().catch((error) => terminal.status === "exited" || stage.fail(error)));
   }
 
+  /** An agent's terminal gets its size back. The person's own keeps the one that they last gave it. */
   stop(): void {
+    const { stage, opened } = this;
     this.feed.stop();
+    if (this.fitted && !opened.personal) stage.finish(stage.host.viewer.unfit(refOf(opened)).catch(() => {}));
     this.fitted = undefined;
   }
 
@@ -108,14 +109,14 @@ export class LivePane {
     const { stage, terminal, size } = this;
     if (terminal.status === "exited" || stage.host.viewOnly?.(terminal)) return;
     // Of several viewers, the one who types decides the size.
-    if (terminal.cols !== size?.cols || terminal.rows !== size.rows) this.fit();
+    if (!isSameSize(terminal, size)) this.fit();
     this.sent = stage.host.viewer.type(refOf(terminal), data).catch(stage.fail);
   }
 
   private fit(): void {
     const { size, terminal } = this;
     this.fitted = size;
-    // An ended program has no size to change, and can be looked at all the same.
+    // The list says which machines cannot be reached.
     if (size && !terminal.pipe) this.stage.host.viewer.fit(refOf(terminal), size).catch(() => {});
   }
 }

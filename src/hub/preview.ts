@@ -1,5 +1,5 @@
 import type { Frame, Summary } from "../protocol/viewing.js";
-import { MAX_VIEW } from "../viewer/viewer.js";
+import { MAX_VIEW } from "../viewer/sizes.js";
 import { coloured, muted, rule, strong } from "./bars.js";
 import { Feed } from "./feed.js";
 import { controlLabel, directoryOf, tabOf, taskOf } from "./labels.js";

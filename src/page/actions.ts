@@ -7,8 +7,9 @@ import { needsPerson, refOf, type Seat, seatOf, seatsOf } from "../viewer/seats.
 import type { AskParams } from "../web/messages.js";
 import { choose, isInTerminal, noteClosing, releaseKeyboard } from "./focus.js";
 import { nameOf, whole } from "./labels.js";
-import { act } from "./link.js";
+import { act, tell } from "./link.js";
 import { page, update } from "./state.js";
+import { alwaysFits } from "./terminal/fit.js";
 
 export async function openShell(where: AskParams<"openPane">): Promise<void> {
   // What is typed next is meant for the new shell.
@@ -58,9 +59,10 @@ export function takeControl(pane: string, terminal: Summary): void {
   choose(pane);
 }
 
-export function returnControl(terminal: Summary): void {
+export function returnControl(seat: Seat, terminal: Summary): void {
   // One more key would take it again.
   releaseKeyboard();
+  if (!alwaysFits(seat, terminal)) tell("unfit", { terminal: refOf(terminal) });
   void act("handBack", { terminal: refOf(terminal) });
 }
 

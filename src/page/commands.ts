@@ -51,7 +51,7 @@ function paneCommands(seat: Seat): Command[] {
     {
       label: "Return Control",
       keys: KEYS.handBack,
-      run: shared && isHeld(shared) && (() => actions.returnControl(shared)),
+      run: shared && isHeld(shared) && (() => actions.returnControl(seat, shared)),
     },
     {
       label: "Interrupt",

@@ -6,7 +6,8 @@ import type { Frame, State } from "../protocol/viewing.js";
 import { borrowTerminal, windowSize } from "./borrow.js";
 import { Painter, type StatusLine, withBanner } from "./painter.js";
 import { isHeld } from "./seats.js";
-import { MAX_VIEW, type Viewer } from "./viewer.js";
+import { isSameSize, sizeIn } from "./sizes.js";
+import type { Viewer } from "./viewer.js";
 
 /** Ctrl+], or the marks around a paste, inside which it is only text. */
 const SPECIAL = /\x1d|\x1b\[20[01]~/g;
@@ -40,6 +41,7 @@ export class Attachment {
     try {
       while (!this.how) await this.follow();
       await this.sending;
+      if (this.how !== "exited") await this.viewer.unfit(this.terminal);
       if (this.how === "left" && !this.readOnly) await this.viewer.handBack(this.terminal);
     } catch (error) {
       if (TermcueError.from(error).code !== "terminalNotFound") throw error;
@@ -61,17 +63,12 @@ export class Attachment {
     this.restart = new AbortController();
     const { signal } = this.restart;
     this.painter.forget();
-    await this.fit();
+    if (!this.readOnly) await this.viewer.fit(this.terminal, this.view);
     for await (const frame of this.viewer.frames(this.terminal, { size: this.view, signal })) {
       this.frame = frame;
       this.paint();
       if (frame.terminal.status === "exited") this.end("exited");
     }
-  }
-
-  private async fit(): Promise<void> {
-    // A pipe or an ended program has no size to change, and can be looked at all the same.
-    if (!this.readOnly) await this.viewer.fit(this.terminal, this.view).catch(() => {});
   }
 
   private paint(): void {
@@ -118,8 +115,7 @@ export class Attachment {
   private send(data: Buffer): void {
     const { view, frame } = this;
     // Of several viewers, the one who types decides the size.
-    const fits = (key: keyof Size): boolean => !frame || frame.terminal[key] === Math.min(view[key], MAX_VIEW[key]);
-    if (!fits("cols") || !fits("rows")) void this.fit();
+    if (frame && !isSameSize(frame.terminal, sizeIn(view))) void this.viewer.fit(this.terminal, view);
     const tell = (notice: string | undefined): void => {
       if (notice === this.notice) return;
       this.notice = notice;

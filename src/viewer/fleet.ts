@@ -66,6 +66,7 @@ export class Fleet implements Viewing {
   changeGrant: Viewer["changeGrant"] = async (origin, action) => this.at(origin).changeGrant(origin, action);
   type: Viewer["type"] = async (terminal, data) => this.at(terminal.id).type(terminal, data);
   fit: Viewer["fit"] = async (terminal, size) => this.at(terminal.id).fit(terminal, size);
+  unfit: Viewer["unfit"] = async (terminal) => this.at(terminal.id).unfit(terminal);
   takeControl: Viewer["takeControl"] = async (terminal) => this.at(terminal.id).takeControl(terminal);
   handBack: Viewer["handBack"] = async (terminal) => this.at(terminal.id).handBack(terminal);
   interrupt: Viewer["interrupt"] = async (terminal) => this.at(terminal.id).interrupt(terminal);

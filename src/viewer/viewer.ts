@@ -5,9 +5,9 @@ import type { Size } from "../protocol/keeper.js";
 import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
 import type { Frame, Overview } from "../protocol/viewing.js";
 import type { Desk } from "../protocol/workspace.js";
+import { Sizes } from "./sizes.js";
 
-/** No program is made larger than this for a viewer. */
-export const MAX_VIEW: Size = { cols: 500, rows: 200 };
+export { refOf } from "./seats.js";
 
 /** Frames that follow each other with no key between come no faster than a display shows them. */
 const FRAME_MS = 16;
@@ -25,8 +25,6 @@ export interface WatchOptions {
   signal: AbortSignal;
 }
 
-export { refOf } from "./seats.js";
-
 /** Where a new shell goes. `near` is a terminal on the machine that is meant, where there are several. */
 export type ShellPlace = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
 
@@ -36,10 +34,12 @@ export type Viewing = Omit<Viewer, "client">;
 /** A person's connection: what attach, the hub and Pi have in common. */
 export class Viewer {
   readonly client: Client;
+  private readonly sizes: Sizes;
   private typedAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: Omit<ClientOptions, "owner" | "durable"> = {}) {
     this.client = new Client({ ...options, owner: "person", durable: true, person: true });
+    this.sizes = new Sizes(this.client);
   }
 
   /** The list of all terminals now, and after each change, until the signal aborts. */
@@ -111,34 +111,44 @@ export class Viewer {
   /** Sends what the person typed. Their first keystroke takes control. */
   async type(terminal: TerminalRef, data: Buffer | string): Promise<void> {
     this.typedAt = performance.now();
-    await this.client.call("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
+    await this.afterSizes("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
   }
 
   async takeControl(terminal: TerminalRef): Promise<void> {
-    await this.client.call("control", { terminal, take: true });
+    await this.afterSizes("control", { terminal, take: true });
   }
 
   async handBack(terminal: TerminalRef): Promise<void> {
-    await this.client.call("control", { terminal, take: false });
+    await this.afterSizes("control", { terminal, take: false });
   }
 
-  /** Makes the program as large as the view. */
-  async fit(terminal: TerminalRef, { cols, rows }: Size): Promise<void> {
-    const size = { cols: Math.max(2, Math.min(cols, MAX_VIEW.cols)), rows: Math.max(1, Math.min(rows, MAX_VIEW.rows)) };
-    await this.client.call("resize", { terminal, ...size });
+  /** Makes the program as large as the view, if it can be resized. */
+  fit(terminal: TerminalRef, view: Size): Promise<void> {
+    return this.sizes.fit(terminal, view);
+  }
+
+  /** Gives the program the size that it had before `fit`. Call it before `handBack`, so that its agent sees no other. */
+  unfit(terminal: TerminalRef): Promise<void> {
+    return this.sizes.unfit(terminal);
   }
 
   async interrupt(terminal: TerminalRef): Promise<void> {
-    await this.client.call("signal", { terminal, terminate: false });
+    await this.afterSizes("signal", { terminal, terminate: false });
   }
 
   /** Ends its processes. The terminal stays, so that its agent learns how it ended. */
   async terminate(terminal: TerminalRef): Promise<void> {
-    await this.client.call("signal", { terminal, terminate: true });
+    await this.afterSizes("signal", { terminal, terminate: true });
   }
 
   close(): void {
     this.client.close();
+  }
+
+  /** What the person does reaches a terminal in order, though a change of size takes two requests. */
+  private async afterSizes<M extends "keys" | "control" | "signal">(method: M, params: Params<M>): Promise<void> {
+    await this.sizes.settled;
+    await this.client.call(method, params);
   }
 }
 

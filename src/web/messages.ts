@@ -30,6 +30,7 @@ export const ASKS = {
   /** `binary`: each character is one byte, as in the oldest mouse reports. */
   type: shape({ terminal, data: T.String({ maxLength: LIMITS.inputBytes }), binary: T.Boolean() }),
   fit: shape({ terminal, cols: count, rows: count }),
+  unfit: shape({ terminal }),
   takeControl: shape({ terminal }),
   handBack: shape({ terminal }),
   interrupt: shape({ terminal }),

@@ -102,6 +102,7 @@ function handlersFor(viewer: Viewer, views: Views): Handlers {
     unwatch: ({ view }) => views.unwatch(view),
     type: ({ terminal, data, binary }) => viewer.type(terminal, Buffer.from(data, binary ? "latin1" : "utf8")),
     fit: ({ terminal, ...size }) => viewer.fit(terminal, size),
+    unfit: ({ terminal }) => viewer.unfit(terminal),
     takeControl: ({ terminal }) => viewer.takeControl(terminal),
     handBack: ({ terminal }) => viewer.handBack(terminal),
     interrupt: ({ terminal }) => viewer.interrupt(terminal),

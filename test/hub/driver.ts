@@ -32,6 +32,8 @@ export async function hubIn(place, { script, ...options } = {}) {
       await hub.press(...Array(labels.indexOf(label)).fill("Right"));
       await hub.shows(`[ ${label} ]`);
       await hub.press("Enter");
+      // The next sheet must not be mistaken for this one.
+      await hub.lacks(`[ ${label} ]`);
     },
   };
   await hub.shows(/▌|No terminals yet|An agent asks/);

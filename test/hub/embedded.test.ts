@@ -150,3 +150,22 @@ test("so do a split tab, a sheet and the origins", async ({ place }) => {
   }
   await close();
 });
+
+test("a divider loses no step to a desk that is behind the keys", async ({ place }) => {
+  const origin = await startOrigin(place, { allow: true });
+  await origin.terminal("split", {}, ["/bin/cat"]);
+  const { hub, viewer, shows, close } = embed(place, { workspaces: true });
+  await shows("1 live");
+  const held = [];
+  const arrange = viewer.arrange.bind(viewer);
+  viewer.arrange = (change) => new Promise((resolve) => held.push({ change, resolve }));
+  for (const key of "tHH") hub.handleInput(key);
+  const [tab] = (await viewer.desk()).workspaces[0].tabs;
+  await arrange(held[0].change);
+  await arrange({ tab: tab.id, title: "behind" });
+  await shows("behind");
+  hub.handleInput("H");
+  for (const { resolve } of held) resolve();
+  expect(held.map(({ change }) => change.ratio)).toEqual([0.45, 0.4, 0.35]);
+  await close();
+});

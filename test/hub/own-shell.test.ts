@@ -61,6 +61,24 @@ test("no agent's call reaches it, by the library, the command line or MCP", asyn
   await hub.lacks("intruder");
 });
 
+test("it is at its prompt only while the shell itself waits for input", async ({ place }) => {
+  const hub = await ownShell(place);
+  await hub.shows("○ at prompt");
+  await hub.type("cat\r");
+  await hub.shows("◇ wants input");
+  await hub.press("Ctrl+D");
+  await hub.shows("○ at prompt");
+});
+
+test("it opens in a workspace whose space is only a name", async ({ place }) => {
+  await (await place.connect({ space: "dev" })).open("app", "cat");
+  const hub = await hubIn(place, { env: { SHELL: "/bin/sh" } });
+  await hub.press("t", "n");
+  await hub.shows("Your shell");
+  await hub.type("echo in-$(basename $PWD)\r");
+  await hub.shows("in-work");
+});
+
 test("what is typed while the shell starts goes to it, and not to the list", async ({ place, terminals }) => {
   const app = await terminals.open("app", "sleep 600");
   const hub = await hubIn(place, { env: { SHELL: "/bin/sh" } });

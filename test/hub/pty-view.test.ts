@@ -132,9 +132,23 @@ test("the program is as large as the view, up to 500×200, with its cursor in pl
   await hub.terminal.resize(50, 10);
   await has({ cols: 50, rows: 8 });
   await app.resize(100, 30);
-  await hub.terminal.waitForIdle();
+  // The picture that has this has the new size too.
+  await app.send("seen");
+  await hub.shows("seen");
   await hub.press("a");
   await has({ cols: 50, rows: 8 });
+});
+
+test("an agent has its size back by the time that it has control", async ({ terminals, place }) => {
+  const app = await terminals.open("app", "cat", { cols: 150, rows: 50 });
+  const hub = await hubIn(place);
+  await hub.enter("type to take it");
+  const asked = app.ask("Yours", { timeoutMs: 100_000 });
+  await hub.shows("The agent waits for you");
+  await eventually(async () => expect(await app.info()).toMatchObject({ cols: 80, rows: 21 }));
+  await hub.press("Ctrl+]");
+  await asked;
+  expect(await app.info()).toMatchObject({ cols: 150, rows: 50 });
 });
 
 test.for([
@@ -158,6 +172,9 @@ test.for([
   await hub.terminal.resize(100, 40);
   await same(40);
   await hub.press("Ctrl+]");
+  // A program can miss a change of size that comes while it draws for the last one.
+  await eventually(async () => expect((await app.screen()).match(/^line \d+$/gm)).toHaveLength(39));
+  await app.wait();
   await hub.terminal.resize(60, 15);
   await hub.enter("line");
   await same(15);

@@ -124,6 +124,17 @@ test("the origins' view revokes, retries and forgets, and never another than the
   expect(await outcome(second)).toBe("allowed");
 });
 
+test("a task whose grant has ended is the person's, and nobody waits for it", async ({ place }) => {
+  const origin = await startOrigin(place, { allow: true });
+  const { task } = await origin.terminal("create-tab", {}, ["/bin/cat"]);
+  await origin.terminal("request-user-input", { task: task.taskID });
+  const hub = await hubIn(place, { cols: 120 });
+  await hub.shows("◆ asks you");
+  await origin.end();
+  await hub.shows(/● you control +task-1 +\/bin\/cat +you /);
+  await hub.enter(/● you control[\s\S]*Yours: the agent's grant has ended +ctrl\+\] back/);
+});
+
 test("inside a task or an origin's terminal it is refused before it takes the screen", async ({ place }) => {
   const origin = await startOrigin(place, { allow: true });
   const { task } = await origin.terminal("create-tab", {}, [process.execPath, BIN, "hub"]);

@@ -31,6 +31,24 @@ test("it shows the live terminal with its colours and cursor, at the viewer's si
   });
 });
 
+test("leaving gives the program its size back, unless its agent has chosen another since", async ({ terminals }) => {
+  const app = await terminals.open("app", "cat", { cols: 150, rows: 50 });
+  const visit = async (meanwhile) => {
+    const person = await personAt(terminals, ["attach", "app"]);
+    expect(await app.info()).toMatchObject({ cols: 80, rows: 23 });
+    await meanwhile(person);
+    await person.sendKeys("Ctrl+]", NOW);
+    await person.waitForExit();
+    return app.info();
+  };
+  const shrink = async (person) => {
+    await person.resize(40, 10);
+    await eventually(async () => expect(await app.info()).toMatchObject({ cols: 40, rows: 9 }));
+  };
+  expect(await visit(shrink)).toMatchObject({ cols: 150, rows: 50 });
+  expect(await visit(() => app.resize(99, 33))).toMatchObject({ cols: 99, rows: 33 });
+});
+
 test("modes are restored on attach and reset on detach", async ({ terminals }) => {
   const app = await terminals.open(
     "app",
@@ -68,6 +86,7 @@ test.for(["SIGTERM", "SIGHUP", "SIGINT", "SIGKILL"])(
         .match(/\?(2004|1049)[hl]/g)
         .slice(-2),
     ).toEqual(["?2004l", "?1049l"]);
+    expect((await app.info()).cols).toBe(signal === "SIGKILL" ? 80 : 120);
     await expect(app.send("mine")).rejects.toMatchObject({ code: "userControlsPane" });
   },
 );

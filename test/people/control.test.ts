@@ -36,11 +36,16 @@ test("the first keystroke takes control, and only Ctrl+] gives it back", async (
 
 test("focus and the wheel are no keystrokes", async ({ terminals }) => {
   const app = await terminals.open("app", "printf '\\e[?1003h\\e[?1006h\\e[?1004h'; stty raw -echo; cat -v");
+  await app.wait();
   const person = await personAt(terminals, ["attach", "app"]);
-  await person.send("\x1b[I\x1b[<35;3;3M\x1b[<64;3;3M", { enter: false, timeoutMs: 500 });
-  await app.send("agent", { enter: false, until: "agent" });
-  await person.send("p", { enter: false, until: "agentp" });
-  expect(await app.screen()).toBe("agentp");
+  await person.send("\x1b[I\x1b[<35;3;3M\x1b[<64;3;3M", { enter: false, ...NOW });
+  // By the second picture, attach has passed on what came before the first.
+  for (const digit of "123") {
+    await app.send(`<${digit}>`, { enter: false, ...NOW });
+    await eventually(async () => expect(await person.screen()).toContain(`<${digit}>`));
+  }
+  await person.send("p", { enter: false, until: "<3>p" });
+  expect(await app.screen()).toBe("<1><2><3>p");
 });
 
 test("with nobody watching, ask gives a line that attaches from anywhere", async ({ terminals, place }) => {

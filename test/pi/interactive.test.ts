@@ -63,7 +63,7 @@ test("a row stays live, the widget stands in for it and opens the hub, and the e
   await eventually(() => expect(existsSync(join(place.dir, "go"))).toBe(true));
   await release(place);
   await shows(/│ LATE0/);
-  expect(await text()).not.toContain("1 process");
+  await lacks(/1 process/);
   await say("more", FILLER, "Noted.");
   const widget = /Filled[\s\S]*sleep 600 +session 1[\s\S]*1 process · \/ps/;
   await shows(widget);

@@ -22,7 +22,9 @@ test("both tools work, with Pi's shell and directory, and nothing outlives Pi", 
     exec("printf 'Name? '; read x; echo hi $x", { tty: true }),
     write(1, "Ada\n"),
     write(9, ""),
-    exec("echo $$ > pid; exec sleep 600", { yield_time_ms: 1000 }),
+    exec("echo $$ > pid; exec sleep 600", { yield_time_ms: 250 }),
+    // Pi ends with this answer, and the command must have got that far.
+    () => eventually(() => expect(readFileSync(join(place.dir, "pid"), "utf8")).toMatch(/\n/)).then(() => "Done."),
   );
   expect(results[0]).toContain("Process exited with code 3");
   expect(results[0]).toContain(`${place.home}/own-sh prefix script\n${place.dir}/sub\n`);

@@ -23,7 +23,7 @@ test("splits and panes are dragged, programs follow their size, and a second tab
   await page.mouse.down();
   await page.mouse.move(x - 250, y + 200, { steps: 4 });
   await page.mouse.up();
-  expect(await widthOf(right)).toBeGreaterThan(2 * (await widthOf(left)));
+  await eventually(async () => expect(await widthOf(right)).toBeGreaterThan(2 * (await widthOf(left))));
   await right.locator(".screen").click();
   await enter(page, 'until [ "$(tput cols)" -gt 85 ]; do sleep 0.05; done; echo wide-$((6*7))');
   await shows(right, "wide-42");
@@ -67,7 +67,7 @@ test("the keyboard alone opens, resizes, names, moves and closes", async ({ plac
   await shows(withKeyboard(page), /~[$#]/);
 
   await enter(page, "sleep 600");
-  await row(page, "Shell Running").waitFor();
+  await withKeyboard(page).getByText("Running").waitFor();
   await page.keyboard.press("Control+Shift+X");
   await page.getByRole("dialog", { name: "Close Shell?" }).waitFor();
   for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);

@@ -130,14 +130,15 @@ test("looking leaves an agent's terminal as it is, and its question shows whole"
   const message = `${"Please type the deploy password. ".repeat(8)}Thank you.`;
   const asking = terminal.ask(message);
   await page.getByText(message).waitFor();
+  await eventually(async () => expect((await terminal.info()).cols).toBeLessThan(200));
   await enter(page, "sesame");
   await shows(page, /^\d+ \d+$/m);
   await button(page, "Return Control").click();
   expect((await asking).cue).toBe("input");
-  await eventually(async () => expect((await terminals.list())[0].cols).toBeLessThan(200));
+  expect(await terminal.info()).toMatchObject({ cols: 200, rows: 70 });
 });
 
-test("an agent that a person is attached to keeps that window's size, and is not closed unasked", async ({
+test("an agent that a person is attached to keeps that window's size and its name, and is not closed unasked", async ({
   page,
   terminals,
 }) => {
@@ -151,6 +152,13 @@ test("an agent that a person is attached to keeps that window's size, and is not
   await button(page.getByRole("dialog"), "Cancel").click();
   await person.press("Enter");
   await shows(agent, /23 80.*23 80/s);
+
+  await button(grantsOf(page), "Forget").click();
+  await button(page.getByRole("dialog"), "Forget").click();
+  await grantsOf(page).waitFor({ state: "detached" });
+  await row(page, /^bash -c .* Wants input/).waitFor();
+  await person.press("Enter");
+  await shows(agent, /23 80.*23 80.*23 80/s);
 });
 
 test("an agent that is started in one of the page's shells follows its pane's size", async ({ page }) => {

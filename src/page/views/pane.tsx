@@ -85,7 +85,7 @@ function Control({ seat, terminal }: { seat: Seat; terminal: Summary }): ReactNo
       {held || seat.released ? <Hand /> : <Bot />}
       <span className={held && terminal.message ? "message" : "name"}>{controlOf(seat)}</span>
       {held && (
-        <button type="button" className="primary" onClick={() => returnControl(terminal)}>
+        <button type="button" className="primary" onClick={() => returnControl(seat, terminal)}>
           Return Control <kbd>{KEYS.handBack}</kbd>
         </button>
       )}
