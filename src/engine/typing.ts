@@ -29,39 +29,38 @@ export function checkInput({ text = "", keys = [] }: Input): void {
   }
 }
 
-/** With `asKeys`, lines are pasted only where typing them would let a REPL add indents of its own. */
-export function partsOf(
-  { text = "", keys = [], enter = false }: Input,
-  terminal: Terminal,
-  asKeys: boolean,
-  at?: Sighting,
-): InputPart[] {
-  const { bracketedPaste, applicationCursor } = terminal.display.screen.modes;
-  const all = unixLines(text);
-  // A last line end is the Enter.
-  const body = all.replace(/[\r\n]$/, "");
-  const wantsPaste = asKeys ? /\n[ \t]/.test(body) && !terminal.display.alternate : body.includes("\n");
-  const parts: InputPart[] = [];
-  let entered = false;
-  if (bracketedPaste && wantsPaste && !CONTROLS.test(body)) {
-    const endsBlock =
-      (enter || body !== all) && INDENTED_END.test(body) && !terminal.display.alternate && !terminal.shell;
-    parts.push(paste(endsBlock ? `${body}\n` : body));
-  } else if (enter && body !== all && INDENTED_END.test(body)) {
-    // In one write: a REPL has the terminal's echo on for a moment after each line, which would show a later Enter twice.
-    parts.push({ text: `${all.replaceAll("\n", "\r")}\r` });
-    entered = true;
-  } else if (body) parts.push({ text: body.replaceAll("\n", "\r") });
-  const burst = bracketedPaste && at?.evidence === "screen" && body.length > 2;
-  if (!entered && (enter || body !== all)) parts.push(burst ? { ...ENTER, gapMs: BURST_MS } : ENTER);
-  parts.push(...keys.map((key) => ({ text: encodeKey(key, applicationCursor) })));
-
+export function partsOf(input: Input, terminal: Terminal, asKeys: boolean, at?: Sighting): InputPart[] {
+  const { applicationCursor } = terminal.display.screen.modes;
+  const keys = (input.keys ?? []).map((key) => ({ text: encodeKey(key, applicationCursor) }));
+  const parts: InputPart[] = [...textParts(input, terminal, asKeys, at), ...keys];
   // After Escape, a quick key would be taken for Alt and that key. A program that is certainly reading has decided.
   const afterEscape = terminal.lastInput?.endsInEscape && at?.evidence !== "kernel";
   return parts.map((part, index) => {
     const apart = index === 0 ? afterEscape && !at : parts[index - 1]?.text.endsWith("\x1b");
     return apart ? { ...part, gapMs: ESCAPE_MS } : part;
   });
+}
+
+/** With `asKeys`, lines are pasted only where typing them would let a REPL add indents of its own. */
+function textParts(
+  { text = "", enter = false }: Input,
+  { display, shell }: Terminal,
+  asKeys: boolean,
+  at?: Sighting,
+): InputPart[] {
+  const { bracketedPaste } = display.screen.modes;
+  const all = unixLines(text);
+  // A last line end is the Enter.
+  const body = all.replace(/[\r\n]$/, "");
+  const burst = bracketedPaste && at?.evidence === "screen" && body.length > 2;
+  const ending = enter || body !== all ? [burst ? { ...ENTER, gapMs: BURST_MS } : ENTER] : [];
+  const endsBlock = ending.length > 0 && INDENTED_END.test(body);
+  const wantsPaste = asKeys ? /\n[ \t]/.test(body) && !display.alternate : body.includes("\n");
+  if (bracketedPaste && wantsPaste && !CONTROLS.test(body))
+    return [paste(endsBlock && !display.alternate && !shell ? `${body}\n` : body), ...ending];
+  // In one write: a REPL has the terminal's echo on for a moment after each line, which would show a later Enter twice.
+  if (endsBlock && enter && body !== all) return [{ text: `${all.replaceAll("\n", "\r")}\r` }];
+  return body ? [{ text: body.replaceAll("\n", "\r") }, ...ending] : ending;
 }
 
 /** Gives a shell's line editor a command so that it neither completes at a tab nor runs a line before the last. */
