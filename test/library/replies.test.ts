@@ -1,6 +1,6 @@
 import { createServer } from "node:net";
 import { expect } from "vitest";
-import { test } from "../support/fixture.js";
+import { eventually, test } from "../support/fixture.js";
 
 test("a REPL's turn gives the answer alone", async ({ terminals, needs }) => {
   const python = await terminals.open("py", [needs("python3"), "-q"]);
@@ -45,11 +45,11 @@ test("a cancelled wait takes nobody's output, even if it was just answered", asy
 });
 
 test("until passes a question that was reported, and stops at a new one or an exit", async ({ terminals }) => {
-  const terminal = await terminals.open("a", "(sleep .3; echo ready) & read -p 'one? '; read -p 'two? '");
+  const terminal = await terminals.open("a", "mkfifo go; cat go & read -p 'one? '; read -p 'two? '");
   expect(await terminal.wait({ until: "never" })).toMatchObject({ cue: "input", met: false });
-  const { cue } = await terminal.wait({ until: /rea.y/, timeoutMs: 3000 });
-  // On a slow machine the first reply had it already.
-  expect(["match", "timeout"]).toContain(cue);
+  const waiting = terminal.wait({ until: /rea.y\n/ });
+  await terminals.run("echo ready >go");
+  expect(await waiting).toMatchObject({ cue: "match", met: true });
   expect(await terminal.send("never", { until: "never" })).toMatchObject({ cue: "input", prompt: "two?" });
   expect(await terminal.send("", { until: "never" })).toMatchObject({ cue: "exit", met: false });
   expect(await terminals.run("echo go 12; sleep 600", { until: /go \d+\n/ })).toMatchObject({
@@ -62,7 +62,9 @@ test("until passes a question that was reported, and stops at a new one or an ex
 test("a guess is reported once, so polling does not spin", async ({ terminals }) => {
   const node = await terminals.open("node", [process.execPath], { env: { NODE_REPL_HISTORY: "" } });
   expect(await node.wait()).toMatchObject({ cue: "input", evidence: "screen" });
-  expect(await node.wait({ timeoutMs: 400 })).toMatchObject({ cue: "timeout", doing: { mayBeWaiting: true } });
+  expect((await node.wait({ timeoutMs: 400 })).cue).toBe("timeout");
+  // Now and then one of Node's own threads is at work.
+  await eventually(async () => expect((await node.wait({ timeoutMs: 0 })).doing.mayBeWaiting).toBe(true));
 });
 
 test("a timeout says what the program is doing", async ({ terminals }) => {
@@ -111,6 +113,21 @@ test("a server that exits fails the wait at once, and another's port is not clai
   } finally {
     holder.close();
   }
+});
+
+test("a server counts after its starter has succeeded, as with a container", async ({ terminals, place }) => {
+  const container = await listening("127.0.0.1");
+  const { port } = container.address();
+  const starter = await terminals.open("up", "true");
+  try {
+    await starter.waitForExit();
+    await starter.waitForPort(port);
+    await starter.waitForUrl(`http://localhost:${port}/`);
+    expect(await place.json(["run", "true", "--port", String(port)])).toMatchObject({ met: true });
+  } finally {
+    container.close();
+  }
+  await expect(starter.waitForPort(1)).rejects.toMatchObject({ code: "processFinished" });
 });
 
 test("a server that a shell starts again on its port is news again", async ({ terminals }) => {

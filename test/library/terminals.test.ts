@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { TermcueError } from "termcue";
-import { expect } from "vitest";
+import { expect, vi } from "vitest";
 import { eventually, execute, isAlive, ROOT, test } from "../support/fixture.js";
 
 const script = (code) => execute(process.execPath, ["--input-type=module", "-e", code], { cwd: ROOT });
@@ -132,6 +132,7 @@ test("bad input gets a stable code and a next step, and harms no other terminal"
     ["invalidPattern", () => cat.send("unsent", { until: 7 })],
     ["invalidRequest", () => cat.expect([])],
     ["invalidRequest", () => cat.waitForPort(70000)],
+    ["invalidRequest", () => cat.waitForPort(undefined)],
     ["invalidRequest", () => cat.waitForUrl("not a url")],
     ["invalidRequest", () => cat.wait({ timeoutMs: -1 })],
     ["invalidRequest", () => cat.wait({ maxTokens: 0 })],
@@ -150,9 +151,10 @@ test("bad input gets a stable code and a next step, and harms no other terminal"
 });
 
 test("keeper and engine go when idle, and ended terminals come back with the next call", async ({ place }) => {
-  process.env.TERMCUE_IDLE_MS = "300";
-  const terminals = await place.connect().finally(() => delete process.env.TERMCUE_IDLE_MS);
-  const terminal = await terminals.open("a", "echo one; read; echo two; exit 3");
+  vi.stubEnv("TERMCUE_IDLE_MS", "300");
+  const terminal = await (await place.connect()).open("a", "echo one; read; echo two; exit 3");
+  // Not before a program runs: until then the keeper may go, and another start.
+  vi.stubEnv("TERMCUE_IDLE_MS", undefined);
   const { keeperPid, enginePid } = await place.json(["status"]);
   expect(keeperPid).not.toBe(enginePid);
   await terminal.wait();

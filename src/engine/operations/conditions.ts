@@ -2,12 +2,17 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import { oneLine } from "../../protocol/one-line.js";
 import type { Condition, Pattern } from "../../protocol/requests.js";
+import type { Cue } from "../../protocol/types.js";
 import type { Call } from "../call.js";
 import type { Operation } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { awaitOutcome, checkCondition } from "../waits/outcome.js";
 import { PatternWatch } from "../waits/pattern-watch.js";
+import { type Target, targetOf } from "../waits/server-watch.js";
 import { Wait } from "../waits/wait.js";
+
+/** How long an answer is awaited from a server whose starter has ended. A refusal comes at once. */
+const LAST_TRY_MS = 1000;
 
 const screenOf = ({ display }: Terminal): string => display.text;
 const describe = ({ source, flags }: Pattern): string => (flags === undefined ? quote(source) : `/${oneLine(source)}/`);
@@ -20,14 +25,11 @@ export const expect: Operation<"expect"> = async ({ terminal, patterns }, { call
   return { ...found, screen: screenOf(terminal) };
 };
 
-export const waitFor: Operation<"waitFor"> = async ({ terminal, condition }, { call, keeper }) => {
-  const { cue } = await awaitOutcome(new Wait(terminal, call), keeper, {
-    condition: checkCondition(condition),
-    from: 0,
-    patient: true,
-  });
-  const endCounts = condition.exit || condition.quietMs !== undefined;
-  if (cue === "timeout" || (cue === "exit" && !endCounts)) throw unmet(terminal, call, awaited(condition));
+export const waitFor: Operation<"waitFor"> = async ({ terminal, condition: asked }, { call, keeper }) => {
+  const condition = checkCondition(asked);
+  if (!condition) throw new TermcueError("invalidRequest", "There is nothing to wait for. Give a port or a URL.");
+  const { cue } = await awaitOutcome(new Wait(terminal, call), keeper, { condition, from: 0, patient: true });
+  if (!(await isMet(condition, cue, terminal, call))) throw unmet(terminal, call, awaited(condition));
   const exitCode = terminal.progress.exit?.exitCode ?? null;
   if (condition.exit && exitCode === null) {
     const message = `The keeper of ${quote(terminal.about.name)} died, so its exit status is unknown. Check its log.`;
@@ -35,6 +37,31 @@ export const waitFor: Operation<"waitFor"> = async ({ terminal, condition }, { c
   }
   return { screen: screenOf(terminal), exitCode };
 };
+
+/** Whether the condition holds, now that its wait has ended with this cue. */
+export async function isMet(condition: Condition, cue: Cue, terminal: Terminal, call: Call): Promise<boolean> {
+  if (cue !== "exit") return cue === "match" || cue === "listening";
+  if (condition.exit || condition.quietMs !== undefined) return true;
+  // A program that succeeded may have left its server behind, as `docker run -d` does.
+  const target = terminal.progress.exit?.exitCode === 0 && targetOf(condition);
+  return !!target && answers(target, new Wait(terminal, call, performance.now() + LAST_TRY_MS));
+}
+
+async function answers({ attempts }: Target, wait: Wait): Promise<boolean> {
+  const results: boolean[] = [];
+  const underWay = attempts.map((attempt) =>
+    attempt((answered) => {
+      results.push(answered);
+      wait.wake();
+    }),
+  );
+  try {
+    await wait.until(() => results.includes(true) || results.length === attempts.length || undefined);
+    return results.includes(true);
+  } finally {
+    for (const giveUp of underWay) giveUp();
+  }
+}
 
 function awaited({ port, url, quietMs }: Condition): string {
   if (quietMs !== undefined) return `${quietMs} ms of quiet`;

@@ -10,6 +10,7 @@ import { checkInput, commandParts } from "../typing.js";
 import { CueWatch } from "../waits/cue-watch.js";
 import { awaitOutcome, checkCondition, type Goal } from "../waits/outcome.js";
 import { Wait } from "../waits/wait.js";
+import { isMet } from "./conditions.js";
 
 /** When `type` and `press` stop waiting for a program that stays busy. */
 const TYPING = { quietMs: 1000, maxMs: 5000 };
@@ -21,15 +22,10 @@ export async function replyAtCue(
 ): Promise<Reply> {
   if (terminal.cursors.join(call.caller.owner, terminal.progress.seq)) saver.noteChanged(terminal);
   const outcome = await awaitOutcome(new Wait(terminal, call), keeper, goal);
+  const met = goal.condition && (await isMet(goal.condition, outcome.cue, terminal, call));
   const reply = deliver(terminal, call, outcome, goal.maxTokens);
   saver.noteChanged(terminal);
-  const { condition } = goal;
-  if (!condition) return reply;
-  const byExit = condition.exit || condition.quietMs !== undefined;
-  return {
-    ...reply,
-    met: outcome.cue === "match" || outcome.cue === "listening" || (byExit && outcome.cue === "exit"),
-  };
+  return met === undefined ? reply : { ...reply, met };
 }
 
 export const wait: Operation<"wait"> = ({ terminal, maxTokens, condition: asked }, context) => {
