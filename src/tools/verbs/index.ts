@@ -1,0 +1,22 @@
+// A line here makes a verb, with its help, its completion and its tool.
+export { agent } from "./agent.js";
+export { ask } from "./ask.js";
+export { attach } from "./attach.js";
+export { bridge } from "./bridge.js";
+export { click } from "./click.js";
+export { doctor } from "./doctor.js";
+export { exportVerb } from "./export.js";
+export { install } from "./install.js";
+export { kill } from "./kill.js";
+export { ls } from "./ls.js";
+export { open } from "./open.js";
+export { press } from "./press.js";
+export { read } from "./read.js";
+export { resize } from "./resize.js";
+export { run } from "./run.js";
+export { screen } from "./screen.js";
+export { send } from "./send.js";
+export { status } from "./status.js";
+export { stop } from "./stop.js";
+export { terminal } from "./terminal.js";
+export { wait } from "./wait.js";
