@@ -5,7 +5,7 @@ import { apply } from "./apply.js";
 import { changes } from "./judge.js";
 import { shown } from "./locations.js";
 import { type Plan, plan, type Request } from "./plan.js";
-import { type Preview, preview, previewText } from "./preview.js";
+import { type Preview, preview, previewText, printable } from "./preview.js";
 
 export interface Outcome {
   data: Preview & { changed: boolean; error?: ErrorData };
@@ -38,7 +38,7 @@ function outcome(
 ): Outcome {
   const shownPlan = preview(result);
   const last = error ? `termcue: ${error.message} [${error.code}]` : `[${summary}]`;
-  const text = [!seen && previewText(shownPlan), last.replace(/[^\P{Cc}\n]/gu, "?")].filter(Boolean).join("\n\n");
+  const text = [!seen && previewText(shownPlan), printable(last)].filter(Boolean).join("\n\n");
   return { data: { ...shownPlan, changed, error }, text };
 }
 

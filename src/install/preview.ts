@@ -80,7 +80,8 @@ export function previewText({ steps, notes }: Preview): string {
       ...details,
     ]);
   }
-  const text = [...[...groups.values()].map((lines) => lines.join("\n")), ...notes].join("\n\n");
-  // A parser's message may quote a key from a file that came with a cloned project.
-  return text.replace(/[^\P{Cc}\n]/gu, "?");
+  return printable([...[...groups.values()].map((lines) => lines.join("\n")), ...notes].join("\n\n"));
 }
+
+/** A parser's message may quote a key from a file that came with a cloned project. */
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "?");

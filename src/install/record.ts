@@ -34,7 +34,7 @@ export interface InstallRecord {
   folders: string[];
 }
 
-export const sameSetup = (a: Setup, b: Setup): boolean =>
+const sameSetup = (a: Setup, b: Setup): boolean =>
   a.host === b.host && a.scope === b.scope && realPath(a.folder) === realPath(b.folder);
 
 export const without = (setups: Setup[], others: Setup[]): Setup[] =>

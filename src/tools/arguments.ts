@@ -46,7 +46,7 @@ export function waitingParams(values: Values<typeof WAITING>): { condition: Cond
   };
 }
 
-export function waitingOptions({ timeout }: Values<typeof WAITING>, { options }: Context): CallOptions {
+export function waitingOptions({ timeout }: { timeout?: number }, { options }: Context): CallOptions {
   return { ...options, timeoutMs: timeout };
 }
 

@@ -4,12 +4,9 @@ import { CHARS_PER_TOKEN } from "../../protocol/limits.js";
 import type { ExecReply } from "../../protocol/requests.js";
 import type { SeenScreens } from "../text/changes.js";
 import { lines, logPlace } from "../text/plain.js";
-import { describeReply } from "../text/reply.js";
+import { describeReply, EXIT } from "../text/reply.js";
 import type { Phrasing } from "../verb.js";
 import type { ExecResult } from "./schemas.js";
-
-/** What a shell reports for a command that it could not run, and the nearest thing to "unknown" that is not success. */
-const UNKNOWN_STATUS = 125;
 
 const STEPS: Record<string, string> = { wait: "poll", kill: "shutting down" };
 
@@ -25,7 +22,7 @@ export function execResult(
   const phrase: Phrasing = (verb) => (verb === "ask" ? ask : (STEPS[verb] ?? "write_stdin"));
   const { screen, facts } = describeReply(reply, phrase, via, seen);
   const truncated = reply.output.length < reply.originalChars;
-  const exitCode = reply.exitCode ?? UNKNOWN_STATUS;
+  const exitCode = reply.exitCode ?? EXIT.failure;
   const data: ExecResult = {
     output: screen === undefined ? reply.output : lines(reply.output.trimEnd(), screen),
     ...(reply.session === undefined ? { exit_code: exitCode } : { session_id: reply.session }),

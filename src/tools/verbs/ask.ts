@@ -1,5 +1,5 @@
 import { askPerson } from "../../client/ask.js";
-import { MAX_TOKENS, NAME, WAITING } from "../arguments.js";
+import { MAX_TOKENS, NAME, WAITING, waitingOptions } from "../arguments.js";
 import { replyResult } from "../text/reply.js";
 import { defineVerb } from "../verb.js";
 
@@ -20,8 +20,8 @@ export const ask = defineVerb({
     effect: "acts",
     offers: { name: "", message: "" },
   },
-  async run({ name, message, timeout, maxTokens }, context) {
-    const options = { ...context.options, timeoutMs: timeout };
-    return replyResult(await askPerson(context.client, { terminal: { name }, message, maxTokens }, options), context);
+  async run(values, context) {
+    const params = { terminal: { name: values.name }, message: values.message, maxTokens: values.maxTokens };
+    return replyResult(await askPerson(context.client, params, waitingOptions(values, context)), context);
   },
 });
