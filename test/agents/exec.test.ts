@@ -67,11 +67,14 @@ test("a pipe session keeps output between calls, takes only an interrupt, and is
   place,
 }) => {
   await tools.exec("mkfifo go");
-  expect(await tools.exec("cat go; seq 30000; touch wrote; exec sleep 600", SOON)).toMatchObject({
+  // The last line is the shell's own: it ignores an interrupt that comes as a child ends.
+  expect(await tools.exec("cat go; seq 29999; echo 30000; exec sleep 600", SOON)).toMatchObject({
     session_id: 1,
     cue: "timeout",
   });
-  await tools.exec("echo between >go; until test -e wrote; do sleep .05; done");
+  await tools.exec("echo between >go");
+  const [{ logs }] = (await place.json(["ls", "--all"])).filter(({ status }) => status === "running");
+  await eventually(() => expect(readFileSync(logs.plain, "utf8").slice(-6)).toBe("30000\n"));
   expect((await tools.write(1, "", { ...SOON, max_output_tokens: 1e5 })).output).toMatch(/^between\n1\n.*\n30000\n$/s);
   expect(await tools.write(1, "x")).toMatchObject({ isError: true, text: expect.stringContaining("tty: true") });
   expect(await tools.write(1, "\u0003")).toMatchObject({ exit_code: 130, output: "" });

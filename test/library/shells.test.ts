@@ -42,8 +42,8 @@ describe.for(["bash", "zsh", "fish"].flatMap((shell) => tiers.map((tier) => [she
       await sh.send("rm ", { enter: false });
       await expect(sh.run("echo no")).rejects.toMatchObject({ code: "busy" });
       await sh.sendKeys("Ctrl+C");
-      const both = await Promise.allSettled([sh.run("sleep .2; echo one"), sh.run("sleep .2; echo two")]);
-      expect(both.map((each) => each.value?.output ?? each.reason.code)).toEqual(["one", "busy"]);
+      const both = await Promise.allSettled([1, 2].map(() => sh.run("echo mine; sleep 600", { until: "mine" })));
+      expect(both.map((each) => each.value?.output ?? each.reason.code).sort()).toEqual(["busy", "mine"]);
     });
 
     test("survives a changed prompt, and is not fooled by output", async ({ place, needs }) => {
