@@ -27,12 +27,14 @@ test("an agent runs, types, waits, looks, searches, lists and kills", async ({ h
   const name = /send (run-\d+)/.exec(await text("run", { command: 'read -p "Name? " x; echo "hi $x"', cwd }))[1];
   expect(await text("send", { name, text: "Ada" })).toBe("hi Ada\n[exit 0]");
   await text("open", { name: "sh", cwd });
-  expect(await text("run", { in: "sh", command: "seq 3; sleep 600", until: "3\n", cwd })).toMatch(/^1\n2\n3\n\[match/);
+  // One job, since Ctrl+C can be lost between two.
+  const command = "sh -c 'seq 3; exec sleep 600'";
+  expect(await text("run", { in: "sh", command, until: "3\n", cwd })).toMatch(/^1\n2\n3\n\[match/);
   expect(await text("wait", { name: "sh", timeout: 50 })).toMatch(/^\[timeout: still running/);
   expect(await text("press", { name: "sh", keys: ["Ctrl+C"] })).toContain("[done: exit 130");
-  expect(await text("screen", { name: "sh" })).toContain("$ seq 3; sleep 600\n1\n");
+  expect(await text("screen", { name: "sh" })).toContain(`$ ${command}\n1\n`);
   expect(await text("read", { name: "sh", grep: "^2" })).toBe("3:2");
-  expect(await text("ls", {})).toMatch(/\nsh +running/);
+  expect(await text("ls", {})).toMatch(/\nsh +ready/);
   expect([await text("kill", { name: "sh" }), await text("ls")]).toEqual(["[killed sh]", "[no terminals]"]);
 });
 

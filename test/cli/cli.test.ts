@@ -109,17 +109,67 @@ test("read, screen, resize, ls and kill", async ({ place }) => {
   await text("resize", "a", "40", "3");
   expect(await text("screen", "a")).toBe("11\n12\n[40×3; cursor at row 3, column 1]\n");
   await text("open", "b", "--space", "elsewhere", "true");
-  expect(await text("ls")).toMatch(/^NAME.*\na +running +\S+ +seq \$N; cat # +\[31m\n$/);
+  expect(await text("ls")).toMatch(/^NAME.*\na +waiting +\S+ +seq \$N; cat # +\[31m\n$/);
   expect(await text("ls", "--all")).toMatch(/\nb +exited \(0\) +\S+ +elsewhere/);
   expect([await text("kill", "a"), await text("ls")]).toEqual(["[killed a]\n", "[no terminals]\n"]);
+});
+
+test("ls tells which terminals wait, also if nobody has waited on them, and takes no cue", async ({
+  place,
+  terminals,
+  needs,
+}) => {
+  needs.that(process.platform === "linux", "the kernel tier");
+  await terminals.run("mkfifo go");
+  const commands = { busy: "sleep 600", late: "cat go; read", pin: "read -sp PIN:", sh: undefined, yours: "cat" };
+  for (const [name, command] of Object.entries(commands)) await terminals.open(name, command);
+  await (await terminals.get("yours")).ask();
+  const shows = (states) =>
+    eventually(async () => expect((await place.cli(["ls"])).stdout.match(/(?<=\n\S+ +)\S+/g)).toEqual(states));
+  await shows(["running", "running", "password", "ready", "person"]);
+  await terminals.run(": >go");
+  await shows(["running", "waiting", "password", "ready", "person"]);
+
+  const late = await terminals.get("late");
+  const info = await late.info();
+  expect([info.status, (await terminals.list())[1]]).toEqual(["running", info]);
+  expect((await place.json(["ls"]))[1]).toEqual({ ...info, state: "input" });
+  expect(await late.wait({ until: "never" })).toMatchObject({ cue: "input" });
+});
+
+test("ls notices a program that has stopped waiting without a word", async ({ place, terminals, needs }) => {
+  needs.that(process.platform === "linux", "the kernel tier");
+  const script = "import signal, time; signal.signal(signal.SIGUSR1, lambda *_: time.sleep(600)); input()";
+  const terminal = await terminals.open("a", [needs("python3"), "-c", script]);
+  await terminal.wait();
+  const [{ state, pid }] = await place.json(["ls"]);
+  expect(state).toBe("input");
+  process.kill(pid, "SIGUSR1");
+  await eventually(async () => expect(await place.json(["ls"])).toMatchObject([{ state: "running" }]));
+});
+
+test("kill takes several names, and a wrong one spares no other", async ({ place, terminals }) => {
+  for (const name of "abcdefg") await terminals.open(name, "cat");
+  expect(await place.cli(["kill", "a", "b", "a"])).toMatchObject({ status: 0, stdout: "[killed a]\n[killed b]\n" });
+  expect(await place.json(["kill", "c"])).toEqual({ name: "c", detached: [] });
+  expect(await place.json(["kill", "d", "e"])).toMatchObject([{ name: "d" }, { name: "e" }]);
+  expect(await place.cli(["kill", "x", "f", "y"])).toMatchObject({
+    status: 125,
+    stderr: expect.stringMatching(/named "x".*\n.*named "y".*\nThe others were killed: "f"\. \[terminalNotFound\]/),
+  });
+  for (const words of [[], ["g", "--all"]])
+    expect((await place.json(["kill", ...words])).error.code).toBe("invalidRequest");
+  expect(await terminals.list()).toMatchObject([{ name: "g", status: "running" }]);
 });
 
 test("status starts nothing, and stop ends both processes", async ({ place }) => {
   expect(await place.json(["status"])).toMatchObject({ keeperPid: null, enginePid: null });
   await place.cli(["open", "a", "cat"]);
   const [{ keeperPid, enginePid }, [{ pid }]] = await Promise.all([place.json(["status"]), place.json(["ls"])]);
-  const waiting = (await place.connect()).get("a").then((terminal) => terminal.waitForExit());
-  await place.cli(["ls"]);
+  const terminal = await (await place.connect()).get("a");
+  const waiting = terminal.waitForExit();
+  // Calls keep their order, so the wait has begun once this is answered.
+  await terminal.info();
   expect(await place.json(["stop", "--force"])).toEqual({ stopped: true, ended: 1 });
   expect((await waiting).exitCode).toBe(143);
   await eventually(() => expect([keeperPid, enginePid, pid].filter(isAlive)).toEqual([]));

@@ -26,7 +26,7 @@ async function openShell(place, needs, shell) {
   await terminal.wait();
   await terminal.send(`${setUp}; echo set''up`, { until: "setup" });
   return async (line) => {
-    await terminal.wait({ timeoutMs: 2000 });
+    await terminal.wait();
     await terminal.sendKeys([...[...line].map((key) => ({ "\t": "Tab", " ": "Space" })[key] ?? key), "Enter"], {
       timeoutMs: 0,
     });
@@ -50,6 +50,7 @@ test.for(Object.keys(SHELLS))("%s completes verbs, options, files and names", as
   await (await place.connect({ space: "other" })).open("far", "cat");
   expect(await typed("termcue wait --timeout 5 db:m\t")).toEqual(["wait", "--timeout", "5", "db:main"]);
   expect(await typed("termcue run --space other --in f\t")).toEqual(["run", "--space", "other", "--in", "far"]);
+  expect(await typed("termcue kill x db:m\t")).toEqual(["kill", "x", "db:main"]);
   for (const start of ["od", "odd\\ ", "'odd ", '"od'])
     expect(await typed(`termcue kill ${start}\t`), start).toEqual(["kill", ODD]);
   expect(readdirSync(place.dir)).toEqual(["picture.png"]);

@@ -5,10 +5,12 @@ import { obtain } from "../launch/obtain.js";
 import { commandOf } from "../launch/plan.js";
 import { maskText, secretsIn } from "../launch/secrets.js";
 import { isAbandoned } from "../owners.js";
+import { changingOf } from "../people/summary.js";
 import { isSpent } from "../registry.js";
 import type { Context, Operation } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkCondition } from "../waits/outcome.js";
+import { learnCue } from "./looking.js";
 import { replyAtCue } from "./turns.js";
 
 export const open: Operation<"open"> = async ({ launch }, context) => (await obtain(launch, "lasting", context)).info;
@@ -37,7 +39,11 @@ function visible(all: boolean | undefined, { registry, call, access }: Context):
     .filter((terminal) => (all || inSpace(terminal)) && access.mayReach(call.caller, terminal) && !isSpent(terminal));
 }
 
-export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);
+/** Nothing watches a terminal that nobody waits on, so this is the moment to learn which ones want input. */
+export const list: Operation<"list"> = async ({ all }, context) => {
+  await Promise.all(visible(all, context).map((terminal) => learnCue(terminal, 0, context)));
+  return visible(all, context).map((terminal) => ({ ...terminal.info, state: changingOf(terminal).state }));
+};
 
 export const locate: Operation<"locate"> = ({ name }, { registry, call, access }) => ({
   space: spaceOf(call.scope),

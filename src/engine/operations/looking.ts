@@ -1,10 +1,12 @@
-// Reading a terminal's screen and log.
+// Looking at a terminal's screen, log and cue.
 import { DEFAULTS, LIMITS } from "../../protocol/limits.js";
 import { countLines } from "../../screen/transcript.js";
 import { viewOf } from "../../screen/view.js";
 import { searchLog } from "../log-search.js";
-import type { Operation } from "../services.js";
+import type { Context, Operation } from "../services.js";
 import { charBudget, excerpt } from "../terminal/excerpt.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { CueWatch } from "../waits/cue-watch.js";
 import { Wait } from "../waits/wait.js";
 
 export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
@@ -35,3 +37,14 @@ export const search: Operation<"search"> = async ({ terminal, maxTokens = DEFAUL
   const { path } = terminal.log;
   return { ...(await searchLog(path, query, charBudget(maxTokens), call.signal)), log: path };
 };
+
+/** Brings the terminal's sighting up to date, waiting for a cue at most that long. It tells no caller of it. */
+export async function learnCue(terminal: Terminal, ms: number, { call, keeper }: Context): Promise<void> {
+  if (terminal.pid === 0) return;
+  const wait = new Wait(terminal, call, performance.now() + ms);
+  const cues = new CueWatch(wait, keeper);
+  const found = await wait.until(
+    async () => (await cues.check()) ?? (terminal.ended || terminal.control ? null : undefined),
+  );
+  if (!found && cues.facts?.reading === "no") terminal.sighting = undefined;
+}

@@ -10,8 +10,8 @@ import type { Context, Operation } from "../services.js";
 import { change } from "../tasks/change.js";
 import { create } from "../tasks/create.js";
 import type { TaskRecord } from "../tasks/tasks.js";
-import { CueWatch } from "../waits/cue-watch.js";
 import { Wait } from "../waits/wait.js";
+import { learnCue } from "./looking.js";
 
 /** A change is often the first of a few. This is long enough for a guessed cue, after which input will not be stale. */
 const SETTLE_MS = 200;
@@ -71,12 +71,7 @@ async function awaitChange(
   );
 }
 
-/** Learns the task's cue, waiting for one at most that long. */
-async function settle(record: TaskRecord, ms: number, { tasks, call, keeper }: Context): Promise<void> {
-  const terminal = tasks.terminalOf(record);
-  if (!terminal || terminal.pid === 0) return;
-  const wait = new Wait(terminal, call, performance.now() + ms);
-  const cues = new CueWatch(wait, keeper);
-  await wait.until(async () => (await cues.check()) ?? (terminal.ended || terminal.control || undefined));
-  if (cues.facts?.reading === "no") terminal.sighting = undefined;
+async function settle(record: TaskRecord, ms: number, context: Context): Promise<void> {
+  const terminal = context.tasks.terminalOf(record);
+  if (terminal) await learnCue(terminal, ms, context);
 }

@@ -1,8 +1,12 @@
 import { oneLine } from "../../protocol/one-line.js";
+import type { TerminalInfo } from "../../protocol/types.js";
 
 export { oneLine };
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
+
+export const exited = ({ signal, exitCode }: Partial<TerminalInfo> = {}): string =>
+  `exited (${signal ?? exitCode ?? "status unknown"})`;
 
 export function duration(ms: number): string {
   const units: [number, string][] = [

@@ -1,7 +1,7 @@
 import { TermcueError } from "../../protocol/errors.js";
 import type { Ending } from "../../viewer/attach.js";
 import { NAME } from "../arguments.js";
-import { lines, oneLine } from "../text/plain.js";
+import { exited, lines, oneLine } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
 
 export const attach = defineVerb({
@@ -45,6 +45,5 @@ function farewell(name: string, { how, last }: Ending, watch: boolean): string {
   if (how === "removed") return `[${name} was killed]`;
   if (how === "left") return `[left ${name}${watch || last?.terminal.personal ? "" : "; the agent has control"}]`;
   if (how === "lost") return `[left ${name} without handing back; if you had control, attach again and press Ctrl+]]`;
-  const { signal, exitCode } = last?.terminal ?? {};
-  return lines(last?.rows.join("\n").trimEnd(), `[${name} exited (${signal ?? exitCode ?? "status unknown"})]`);
+  return lines(last?.rows.join("\n").trimEnd(), `[${name} ${exited(last?.terminal)}]`);
 }

@@ -1,10 +1,25 @@
 import type { TerminalInfo } from "../../protocol/types.js";
-import { duration, oneLine, table } from "../text/plain.js";
+import type { State } from "../../protocol/viewing.js";
+import { duration, exited, oneLine, table } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
+
+type Listed = TerminalInfo & { state: State };
+
+const LIVE: Record<Exclude<State, "exited">, string> = {
+  running: "running",
+  input: "waiting",
+  secret: "password",
+  ready: "ready",
+  asked: "person",
+  person: "person",
+};
 
 export const ls = defineVerb({
   name: "ls",
   summary: "List the terminals of this git worktree or directory",
+  details:
+    "The state is running, waiting (for input), password (waiting for one), ready (a termcue shell at its prompt), " +
+    "person (handed to one, or taken over) or exited.",
   args: { all: { type: "boolean", help: "List those of every space" } },
   positional: [],
   examples: ["termcue ls", "termcue ls --all --json"],
@@ -14,9 +29,13 @@ export const ls = defineVerb({
     offers: { all: "" },
   },
   async run({ all }, { client, options }) {
-    const terminals = await client.call("list", { all }, options);
-    const row = (info: TerminalInfo): string[] => [
-      ...[oneLine(info.name), stateOf(info), duration(Date.now() - info.createdAt)],
+    const terminals = (await client.call("list", { all }, options)) as Listed[];
+    const row = (info: Listed): string[] => [
+      ...[
+        oneLine(info.name),
+        info.state === "exited" ? exited(info) : LIVE[info.state],
+        duration(Date.now() - info.createdAt),
+      ],
       ...(all ? [oneLine(info.space)] : []),
       oneLine(info.command, 80),
     ];
@@ -24,7 +43,3 @@ export const ls = defineVerb({
     return { data: terminals, text: terminals.length > 0 ? table([head, ...terminals.map(row)]) : "[no terminals]" };
   },
 });
-
-function stateOf({ status, exitCode, signal }: TerminalInfo): string {
-  return status === "running" ? status : `exited (${signal ?? exitCode ?? "status unknown"})`;
-}
