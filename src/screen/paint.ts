@@ -10,7 +10,7 @@ const SHIFTS = ["", "\x0e", "\x1bn", "\x1bo"];
 const MOUSE_MODES = { none: 0, x10: 9, vt200: 1000, drag: 1002, any: 1003 };
 const MOUSE_ENCODINGS = { DEFAULT: 0, SGR: 1006, SGR_PIXELS: 1016, UTF8: 1005, URXVT: 1015 };
 
-export const moveTo = (row: number, col: number): string => `${CSI}${row + 1};${col + 1}H`;
+const moveTo = (row: number, col: number): string => `${CSI}${row + 1};${col + 1}H`;
 
 /** Sets all of a cell's attributes, whatever was set before. */
 export function styleOf(cell: IBufferCell): string {
@@ -29,7 +29,7 @@ function colour(base: number, value: number, rgb: boolean): string {
 }
 
 /** Draws a row over a blank one, from its first column. Begins and ends with no attributes set. */
-export function paintRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
+function paintRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
   let text = "";
   let style = RESET;
   let blanks = 0;
