@@ -81,6 +81,9 @@ const results = await Promise.all([
     supported: { "dynamic-import": false },
     plugins: [frontEnds],
     entryNames: "[name].bundle",
+    // loader.ts calls this function. Wrapping it there would copy the source.
+    banner: { js: "(function (require, __filename, __dirname, importBeside) {" },
+    footer: { js: "})" },
     entryPoints: processes,
   }),
   build({ ...commonJs, entryPoints: Object.keys(processes).map((out) => ({ in: "src/loader.ts", out })) }),

@@ -49,8 +49,7 @@ const setFlag = (flag: string): void => process.getBuiltinModule("node:v8").setF
 if (process.execArgv.some((flag) => flag.startsWith("--max-semi-space-size="))) setFlag("--max-semi-space-size=0");
 
 const { runs, cachedData } = readCache();
-const source = `(function (require, __filename, __dirname, importBeside) {${readFileSync(bundle, "utf8")}\n})`;
-const script = new Script(source, { filename: bundle, cachedData });
+const script = new Script(readFileSync(bundle, "utf8"), { filename: bundle, cachedData });
 const learned = script.cachedDataRejected ? 0 : runs;
 if (learned < LEARNING_RUNS) {
   const save = (): void => {

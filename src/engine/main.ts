@@ -1,4 +1,5 @@
 // The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptor 3.
+import { closeInheritedDescriptors } from "../keeper/libc.js";
 import { listen } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
@@ -52,7 +53,10 @@ async function main(): Promise<void> {
     setImmediate(() => process.exit(0));
   }
 
-  const keeperStatus = await keeper.ask("attach", {});
+  const attached = keeper.ask("attach", {});
+  // A keeper starts its first engine before it has closed its own.
+  closeInheritedDescriptors();
+  const keeperStatus = await attached;
   registry.finishRecovery();
   keeper.kept = keeperStatus.kept;
   const ready = assemble({ folder, keeper, keeperStatus, registry, saver }, bootId);

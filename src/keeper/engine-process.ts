@@ -26,17 +26,16 @@ interface Waiter {
 export class EngineProcess {
   /** Set once the engine has asked for the programs. Nothing may be sent before, or it would come twice. */
   channel: Channel | undefined;
+  /** The keeper sets these two before the first engine can be heard. */
+  handle: Handler | undefined;
+  onDrain: (() => void) | undefined;
   private running: { child: ChildProcess; channel: Channel; build: EngineBuild; ready: boolean } | undefined;
   private wanted: EngineBuild | undefined;
   private lastGood: EngineBuild | undefined;
   private waiters: Waiter[] = [];
   private stopping = false;
 
-  constructor(
-    private readonly folder: StateFolder,
-    private readonly handle: Handler,
-    private readonly onDrain: () => void,
-  ) {}
+  constructor(private readonly folder: StateFolder) {}
 
   get pid(): number | undefined {
     return this.running?.child.pid;
@@ -47,7 +46,7 @@ export class EngineProcess {
     if (!this.wanted || isNewer(build.version, this.wanted.version)) {
       this.wanted = build;
       // Replacing is the same as a crash, so it needs no way of its own.
-      if (this.running) this.retire(this.running);
+      if (this.running) this.kill();
       else this.launch(build);
     }
     if (this.running?.ready) return Promise.resolve();
@@ -90,16 +89,18 @@ export class EngineProcess {
     clearTimeout(timer);
   }
 
-  private retire(running: NonNullable<typeof this.running>): void {
-    running.ready = false;
-    running.child.kill("SIGKILL");
+  kill(): void {
+    if (!this.running) return;
+    this.running.ready = false;
+    this.running.child.kill("SIGKILL");
   }
 
   private launch(build: EngineBuild): void {
     const child = spawn(build.node, [...NODE_OPTIONS, build.script, this.folder.path, BOOT_ID], {
       stdio: ["ignore", "ignore", "inherit", "pipe"],
     });
-    const channel = new Channel((child.stdio[3] as Duplex).on("drain", this.onDrain), { handle: this.handle });
+    const link = (child.stdio[3] as Duplex).on("drain", () => this.onDrain?.());
+    const channel = new Channel(link, { handle: (method, params, body) => this.handle?.(method, params, body) });
     const running = { child, channel, build, ready: false };
     this.running = running;
     child.on("error", (error) => console.error(error));

@@ -4,7 +4,7 @@ import type { Handlers, KeeperControl, KeeperMethods, KeeperStatus, Launch } fro
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { VERSION } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
-import { EngineProcess } from "./engine-process.js";
+import type { EngineProcess } from "./engine-process.js";
 import { Journal } from "./journal.js";
 import { Program } from "./program.js";
 import { RawLog } from "./raw-log.js";
@@ -17,18 +17,17 @@ export class Keeper {
   private readonly roots = new Set<number>();
   private readonly kept = new Map<string, unknown>();
   private readonly system = selectSystem();
-  private readonly engine: EngineProcess;
   private readonly status: KeeperStatus;
   private stopping = false;
 
-  constructor(private readonly folder: StateFolder) {
+  constructor(
+    private readonly folder: StateFolder,
+    private readonly engine: EngineProcess,
+  ) {
     const { tier, reason } = this.system;
     this.status = { pid: process.pid, version: VERSION, tier, tierReason: reason };
-    this.engine = new EngineProcess(
-      folder,
-      (method, params, body) => this.methods[method as keyof KeeperMethods](params as never, body),
-      () => this.resumeAll(),
-    );
+    engine.handle = (method, params, body) => this.methods[method as keyof KeeperMethods](params as never, body);
+    engine.onDrain = () => this.resumeAll();
     this.system.watchOrphans((pid) => pid === this.engine.pid || this.roots.has(pid));
     // Normally the engine says when all is idle. This is for a keeper that has none.
     const orphaned = (): void => void (this.engine.pid === undefined && this.stopIfIdle());

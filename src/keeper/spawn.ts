@@ -2,6 +2,7 @@ import { closeSync, constants, fstatSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants as os } from "node:os";
 import { join } from "node:path";
+import * as nodePty from "@lydell/node-pty";
 import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
 import type { Exit, Launch, Size } from "../protocol/keeper.js";
 import { usesProc } from "../store/confinement.js";
@@ -23,7 +24,7 @@ type OnExit = (code: number, signal: number) => void;
  * node-pty's native half, which is why its version is pinned. Its JavaScript half loses the end of the output to a
  * slow reader and spins on a full terminal, so the keeper reads and writes the descriptor itself.
  */
-let native: {
+interface Native {
   fork(...args: [string, string[], string[], string, number, number, number, number, boolean, string, OnExit]): {
     pid: number;
     fd: number;
@@ -31,12 +32,9 @@ let native: {
   };
   open(cols: number, rows: number): { master: number; slave: number; pty: string };
   resize(fd: number, cols: number, rows: number, width: number, height: number): void;
-};
-
-/** Call it before starting a program. It is no import, so that the engine can be starting meanwhile. */
-export async function loadPty(): Promise<void> {
-  ({ native } = (await import("@lydell/node-pty")) as unknown as { native: typeof native });
 }
+
+const { native } = nodePty as unknown as { native: Native };
 
 const unreaped = new Map<number, OnExit>();
 process.on("SIGCHLD", () => {

@@ -8,7 +8,8 @@ import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "
 import type { Frame, Overview } from "./viewing.js";
 import { type Desk, SIDES } from "./workspace.js";
 
-const { Optional } = T;
+// Destructuring `T` would bundle all of it.
+const Optional = T.Optional;
 const strict = { additionalProperties: false };
 const text = T.String();
 const flag = Optional(T.Boolean());
