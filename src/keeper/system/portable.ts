@@ -8,6 +8,8 @@ const ROW = /^ *(\d+) +(\d+) +(\d+) (\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ [\d:]+ \
 /** The portable tier: asks `ps` and `lsof`, and cannot see what a process waits for. */
 export class PortableSystem implements System {
   readonly tier = "portable";
+  private lastListing: Promise<unknown> = Promise.resolve();
+  private nextListing: Promise<RegExpMatchArray[]> | undefined;
 
   constructor(readonly reason: string) {}
 
@@ -20,8 +22,7 @@ export class PortableSystem implements System {
   }
 
   async processes(family: Family): Promise<Process[]> {
-    // "e" appends each process's environment to its command, and with it the marker.
-    const rows = [...(await output("ps", ["axeww", "-o", COLUMNS])).matchAll(ROW)].filter((row) => row[4]?.[0] !== "Z");
+    const rows = await this.listing();
     const all = rows.map(([, pid, parent, group, state = "", tty, time = "", started = "", line = ""]) => ({
       process: {
         pid: Number(pid),
@@ -63,6 +64,17 @@ export class PortableSystem implements System {
   }
 
   watchOrphans(): void {}
+
+  /** One `ps` runs at a time. Those who ask meanwhile share the next, since the one under way may be out of date. */
+  private listing(): Promise<RegExpMatchArray[]> {
+    this.nextListing ??= this.lastListing.then(async () => {
+      this.nextListing = undefined;
+      // "e" appends each process's environment to its command, and with it the marker.
+      return [...(await output("ps", ["axeww", "-o", COLUMNS])).matchAll(ROW)].filter((row) => row[4]?.[0] !== "Z");
+    });
+    this.lastListing = this.nextListing.catch(() => {});
+    return this.nextListing;
+  }
 }
 
 const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
