@@ -38,7 +38,8 @@ test("focus and the wheel are no keystrokes", async ({ terminals }) => {
   const app = await terminals.open("app", "printf '\\e[?1003h\\e[?1006h\\e[?1004h'; stty raw -echo; cat -v");
   await app.wait();
   const person = await personAt(terminals, ["attach", "app"]);
-  await person.send("\x1b[I\x1b[<35;3;3M\x1b[<64;3;3M", { enter: false, ...NOW });
+  const wheel = ["<64;3;3M", "96;3;3M", "M`##", "M`\u0100\u0101"].map((report) => `\x1b[${report}`).join("");
+  await person.send(`\x1b[I\x1b[<35;3;3M${wheel}`, { enter: false, ...NOW });
   // By the second picture, attach has passed on what came before the first.
   for (const digit of "123") {
     await app.send(`<${digit}>`, { enter: false, ...NOW });

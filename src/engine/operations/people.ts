@@ -13,7 +13,14 @@ import type { Terminal } from "../terminal/terminal.js";
 import { Wait } from "../waits/wait.js";
 
 /** What a person's terminal sends with no key pressed: changes of focus, and the mouse moving or scrolling. */
-const NO_KEYSTROKE = /^(\x1b\[([IO]|<(3[2-9]|[4-9]\d|\d{3});\d+;\d+[Mm]|<\d+;\d+;\d+m|M[#@-\x7f][\s\S]{2}))+$/;
+const IN_PASSING = [
+  /[IO]/,
+  // The mouse in SGR's encoding, in urxvt's, and in the old one, whose numbers may be in UTF-8.
+  /<(3[2-9]|[4-9]\d|\d{3});\d+;\d+M|<\d+;\d+;\d+m/,
+  /(35|6[4-9]|[7-9]\d|\d{3});\d+;\d+M/,
+  /M[#@-\x7f]([\xc2-\xdf][\x80-\xbf]|[^\x1b]){2}/,
+];
+const NO_KEYSTROKE = new RegExp(`^(\\x1b\\[(${IN_PASSING.map(({ source }) => source).join("|")}))+$`);
 
 /** Answers at once without `after`, and otherwise when something has changed or time is up. */
 export const overview: Operation<"overview"> = async ({ after, unseen }, context) => {
