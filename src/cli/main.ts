@@ -9,7 +9,7 @@ import { helpFor, overview } from "./help.js";
 import { machinesFor } from "./machines.js";
 import { parse } from "./parse.js";
 
-/** `option` is what leads to the same machine again. */
+/** `option` is what leads to the same machine, space and reply cursor again. */
 const phrasing =
   (option: string): Phrasing =>
   (verb, name, rest) =>
@@ -52,7 +52,8 @@ async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Prom
   const owner = (values.owner as string | undefined) || process.env.TERMCUE_OWNER || "cli";
   const { vias, option } = machinesFor(verb, values.via as string[] | undefined);
   const client = new Client({ owner, durable: true, space: values.space as string | undefined, via: vias?.[0] });
-  return verb.run(values as never, { client, options: {}, phrase: phrasing(option), vias });
+  const again = ["space", "owner"].map((key) => (values[key] ? ` --${key}=${shellQuote(String(values[key]))}` : ""));
+  return verb.run(values as never, { client, options: {}, phrase: phrasing(option + again.join("")), vias });
 }
 
 function verbNamed(verbs: Verb[], name: string): Verb {

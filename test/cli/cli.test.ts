@@ -6,6 +6,15 @@ import { BIN, eventually, execute, isAlive, ROOT, test } from "../support/fixtur
 
 const ASK = 'read -p "Name? " name; echo "hi $name"';
 
+test("the next step reaches the same space and reply cursor", async ({ place }) => {
+  const { stdout } = await place.cli(["open", "form", ASK, "--space=-my space", "--owner", "it's me"]);
+  const next = /Next: termcue (send .*) TEXT/.exec(stdout)[1];
+  await place.cli(["send", "form", "Ada", "--no-enter", "--space=-my space"]);
+  const { stdout: end } = await execute("sh", ["-c", `'${process.execPath}' '${BIN}' ${next} '!'`]);
+  expect(next).toContain(`--owner='it'\\''s me'`);
+  expect(end).toMatch(/hi Ada!\n\[exit 0\]\n$/);
+});
+
 test("the text is the output, then one line with the cue and the next step", async ({ place }) => {
   const text = async (...args) => (await place.cli(args)).stdout;
   expect(await text("run", "echo hi")).toBe("hi\n[exit 0]\n");
