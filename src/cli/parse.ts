@@ -72,11 +72,12 @@ function tokenize(
   return { values: {}, tokens: args.map((value, index) => ({ kind: "positional", index, value })) };
 }
 
-function convert(value: string | undefined, label: string, { type, fromInput }: Argument): Parsed[string] {
+function convert(value: string | undefined, label: string, { type, fromInput, value: unit }: Argument): Parsed[string] {
   if (fromInput && value === "-") return readInput();
   if (type !== "integer" || value === undefined) return value;
   if (/^\d+$/.test(value)) return Number(value);
-  throw new TermcueError("invalidRequest", `${label} takes a whole number, not ${quote(value)}.`);
+  const wanted = unit === "MS" ? "a whole number of milliseconds" : "a whole number";
+  throw new TermcueError("invalidRequest", `${label} takes ${wanted}, not ${quote(value)}.`);
 }
 
 /** The decoder drops a byte-order mark. */

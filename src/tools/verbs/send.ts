@@ -5,7 +5,9 @@ import { defineVerb } from "../verb.js";
 export const send = defineVerb({
   name: "send",
   summary: "Type text and Enter, and wait for the next cue",
-  details: 'TEXT "-" reads standard input. Put -- before a text that starts with a dash.',
+  details:
+    "Several lines go as one paste, if the program takes pastes, so send an editor's commands apart from its text. " +
+    'TEXT "-" reads standard input. Put -- before a text that starts with a dash.',
   args: {
     ...NAME,
     text: { type: "string", required: true, help: "What to type", fromInput: true },
