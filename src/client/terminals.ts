@@ -2,7 +2,6 @@ import { hostname } from "node:os";
 import { TermcueError } from "../protocol/errors.js";
 import { refuseWindows } from "../protocol/platform.js";
 import type { Reply, TerminalInfo } from "../protocol/types.js";
-import type { Summary } from "../protocol/viewing.js";
 import { Client } from "./client.js";
 import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";
 import { commandFields, launchOf } from "./requests.js";
@@ -57,9 +56,8 @@ export class Terminals {
   }
 
   /** Running and ended, whoever opened them. */
-  async list(): Promise<TerminalInfo[]> {
-    const listed = (await this.#client.call("list", {})) as Summary[];
-    return listed.map(({ state: _, ...info }) => info);
+  list(): Promise<TerminalInfo[]> {
+    return this.#client.call("list", {});
   }
 
   async get(name: string): Promise<Terminal> {

@@ -5,7 +5,7 @@ import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
 import { POLICIES, TASK_KEYS, TASK_LIMITS, type TaskResponse } from "./tasks.js";
 import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
-import type { Frame, Overview } from "./viewing.js";
+import type { Frame, Overview, State } from "./viewing.js";
 import { type Desk, SIDES } from "./workspace.js";
 
 // Destructuring `T` would bundle all of it.
@@ -124,6 +124,7 @@ export const PARAMS = {
   execWrite: T.Object({ session: T.Integer(), chars: text, blindMs: Optional(millis), maxTokens }, strict),
   execEnd: T.Object({}, strict),
   list: T.Object({ all: flag }, strict),
+  listStates: T.Object({ all: flag }, strict),
   locate: T.Object({ name: text }, strict),
   killAll: T.Object({ own: flag }, strict),
   status: T.Object({}, strict),
@@ -198,6 +199,7 @@ export interface Results {
   execWrite: ExecReply;
   execEnd: Killed[];
   list: TerminalInfo[];
+  listStates: (TerminalInfo & { state: State })[];
   /** The caller's space, and those that have a terminal of that name. */
   locate: { space: string; spaces: string[] };
   killAll: Killed[];

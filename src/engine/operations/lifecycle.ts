@@ -39,8 +39,10 @@ function visible(all: boolean | undefined, { registry, call, access }: Context):
     .filter((terminal) => (all || inSpace(terminal)) && access.mayReach(call.caller, terminal) && !isSpent(terminal));
 }
 
+export const list: Operation<"list"> = ({ all }, context) => visible(all, context).map(({ info }) => info);
+
 /** Nothing watches a terminal that nobody waits on, so this is the moment to learn which ones want input. */
-export const list: Operation<"list"> = async ({ all }, context) => {
+export const listStates: Operation<"listStates"> = async ({ all }, context) => {
   await Promise.all(visible(all, context).map((terminal) => learnCue(terminal, 0, context)));
   return visible(all, context).map((terminal) => ({ ...terminal.info, state: changingOf(terminal).state }));
 };

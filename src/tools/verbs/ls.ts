@@ -1,9 +1,6 @@
-import type { TerminalInfo } from "../../protocol/types.js";
 import type { State } from "../../protocol/viewing.js";
 import { duration, exited, oneLine, table } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
-
-type Listed = TerminalInfo & { state: State };
 
 const LIVE: Record<Exclude<State, "exited">, string> = {
   running: "running",
@@ -29,8 +26,8 @@ export const ls = defineVerb({
     offers: { all: "" },
   },
   async run({ all }, { client, options }) {
-    const terminals = (await client.call("list", { all }, options)) as Listed[];
-    const row = (info: Listed): string[] => [
+    const terminals = await client.call("listStates", { all }, options);
+    const row = (info: (typeof terminals)[number]): string[] => [
       ...[
         oneLine(info.name),
         info.state === "exited" ? exited(info) : LIVE[info.state],
