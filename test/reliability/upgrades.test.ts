@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { eventually, isAlive, test } from "../support/fixture.js";
 import { installCopy, VERSION } from "../support/install-copy.js";
+import { openDesk } from "../tasks/fixture.js";
 
 /** State folders as each release left them. They are never rewritten. */
 const STORED = join(import.meta.dirname, "stored");
@@ -121,4 +122,16 @@ test.for(readdirSync(STORED))("what termcue %s stored opens whole", async (versi
   const build = await terminals.get("build");
   expect([await build.read(), await (await terminals.get("form")).screen()]).toEqual(["compiled\n", "Name?"]);
   expect(await build.export()).toMatchObject({ timingComplete: true, missingBytes: 0 });
+});
+
+test("the layout that termcue 0.2.0 stored comes back", async ({ place }) => {
+  cpSync(join(STORED, "0.2.0"), place.stateDir, { recursive: true });
+  place.expectNoFaults();
+  const person = await openDesk(place);
+  const { workspaces, terminals } = await person.now().finally(() => person.close());
+  expect(workspaces.flatMap(({ tabs }) => tabs)).toContainEqual(
+    expect.objectContaining({ title: "mine", layout: expect.objectContaining({ axis: "column" }) }),
+  );
+  const shells = terminals.filter(({ personal }) => personal);
+  expect(shells).toMatchObject(Array(2).fill({ status: "running", cwd: "/" }));
 });
