@@ -11,9 +11,6 @@ import { PatternWatch } from "../waits/pattern-watch.js";
 import { type Target, targetOf } from "../waits/server-watch.js";
 import { Wait } from "../waits/wait.js";
 
-/** How long an answer is awaited from a server whose starter has ended. A refusal comes at once. */
-const LAST_TRY_MS = 1000;
-
 const screenOf = ({ display }: Terminal): string => display.text;
 const describe = ({ source, flags }: Pattern): string => (flags === undefined ? quote(source) : `/${oneLine(source)}/`);
 
@@ -44,7 +41,7 @@ export async function isMet(condition: Condition, cue: Cue, terminal: Terminal, 
   if (condition.exit || condition.quietMs !== undefined) return true;
   // A program that succeeded may have left its server behind, as `docker run -d` does.
   const target = terminal.progress.exit?.exitCode === 0 && targetOf(condition);
-  return !!target && answers(target, new Wait(terminal, call, performance.now() + LAST_TRY_MS));
+  return !!target && answers(target, new Wait(terminal, call));
 }
 
 async function answers({ attempts }: Target, wait: Wait): Promise<boolean> {
