@@ -1,5 +1,6 @@
 import { Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
+import { printable } from "../protocol/one-line.js";
 import { refuseWindows } from "../protocol/platform.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
@@ -26,7 +27,7 @@ export async function main(verbs: Verb[], words: string[]): Promise<void> {
   } catch (thrown) {
     const error = TermcueError.from(thrown);
     if (json) print(process.stdout, JSON.stringify({ error }), EXIT.failure);
-    else print(process.stderr, `termcue: ${error.message.replace(/[^\P{Cc}\n]/gu, "?")} [${error.code}]`, EXIT.failure);
+    else print(process.stderr, `termcue: ${printable(error.message)} [${error.code}]`, EXIT.failure);
   }
 }
 

@@ -1,11 +1,12 @@
 // The installer as a person at a command line meets it: a preview, a question, and the outcome.
 import { createInterface } from "node:readline";
 import type { ErrorData } from "../protocol/errors.js";
+import { printable } from "../protocol/one-line.js";
 import { apply } from "./apply.js";
 import { changes } from "./judge.js";
 import { shown } from "./locations.js";
 import { type Plan, plan, type Request } from "./plan.js";
-import { type Preview, preview, previewText, printable } from "./preview.js";
+import { type Preview, preview, previewText } from "./preview.js";
 
 export interface Outcome {
   data: Preview & { changed: boolean; error?: ErrorData };

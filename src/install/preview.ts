@@ -1,5 +1,7 @@
 // A plan as plain data for any front end to show, and as text.
+
 import { dirname } from "node:path";
+import { printable } from "../protocol/one-line.js";
 import type { Entry } from "./formats/format.js";
 import { HOSTS } from "./hosts.js";
 import { changes, type Verdict } from "./judge.js";
@@ -80,8 +82,6 @@ export function previewText({ steps, notes }: Preview): string {
       ...details,
     ]);
   }
+  // A parser's message may quote a key from a file that came with a cloned project.
   return printable([...[...groups.values()].map((lines) => lines.join("\n")), ...notes].join("\n\n"));
 }
-
-/** A parser's message may quote a key from a file that came with a cloned project. */
-export const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, "?");
