@@ -64,7 +64,12 @@ export async function write(
   const built = build(terminal.typing ? undefined : at);
   if (built.length === 0) return;
   const parts = terminal.shell?.hasStrayText(terminal.display.beforeCursor) ? [CLEAR_LINE, ...built] : built;
-  const tag: InputTag = { key: call.key, asked: at !== undefined, certain: at?.evidence === "kernel" };
+  const tag: InputTag = {
+    key: call.key,
+    owner: call.caller.owner,
+    asked: at !== undefined,
+    certain: at?.evidence === "kernel",
+  };
   const sent = ++terminal.sent;
   terminal.typing++;
   const facts = await keeper

@@ -60,7 +60,7 @@ export class Keeper {
     },
     ready: () => void this.engine.ready(),
     spawn: ({ note, ...launch }) => ({ pid: this.spawn(launch, note) }),
-    write: ({ id, parts, tag, until }) => this.program(id).turn(parts, tag, until),
+    write: ({ id, ...write }) => this.program(id).turn(write),
     answer: ({ id, seq, text }) => void this.program(id).answer(seq, text),
     dropInput: ({ id }) => this.program(id).dropInput(),
     resize: ({ id, size }) => void this.program(id).resize(size),

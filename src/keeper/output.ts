@@ -1,6 +1,7 @@
 import { Socket, type SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
 import { KiB } from "../protocol/limits.js";
+import type { Secret } from "../protocol/secrets.js";
 import { readSome } from "./libc.js";
 import { Masker } from "./masker.js";
 import type { Child } from "./spawn.js";
@@ -33,19 +34,19 @@ export interface OutputSink {
 /** Reads a program's output, masks it, and passes it on in batches. */
 export class Output {
   private readonly socket: Socket;
-  private readonly masker: Masker;
+  private masker: Masker;
   private batch: Buffer[] = [];
   private batchBytes = 0;
   private batchTimer: NodeJS.Timeout | undefined;
   private holdTimer: NodeJS.Timeout | undefined;
   private readAt = 0;
-  typedAt = Number.NEGATIVE_INFINITY;
+  private typedAt = Number.NEGATIVE_INFINITY;
   /** While this is above 0, small reads wait for a `flush`. */
   gathering = 0;
 
   constructor(
     private readonly child: Child,
-    secrets: string[],
+    private secrets: Secret[],
     private readonly sink: OutputSink,
   ) {
     this.masker = new Masker(secrets);
@@ -70,6 +71,27 @@ export class Output {
 
   get open(): boolean {
     return !this.socket.destroyed;
+  }
+
+  addSecrets(secrets: Secret[]): void {
+    if (secrets.length === 0) return;
+    this.release();
+    this.secrets = [...this.secrets, ...secrets];
+    this.masker = new Masker(this.secrets);
+  }
+
+  /** Masks a whole text that is not output, such as a process's command line. */
+  maskText(text: string): string {
+    if (this.secrets.length === 0) return text;
+    return new Masker(this.secrets)
+      .push(Buffer.from(`${text}\0`))
+      .toString()
+      .slice(0, -1);
+  }
+
+  /** Call it just before input is written. */
+  onInput(_text: string): void {
+    this.typedAt = performance.now();
   }
 
   /** Passes on all that the program has written so far, and tells whether any of it had not been read. */

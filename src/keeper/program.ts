@@ -1,13 +1,12 @@
 import { closeSync } from "node:fs";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
-import type { Exit, Facts, InputPart, Launch, Size, Survey } from "../protocol/keeper.js";
+import type { Exit, Facts, Launch, Size, Survey, Write } from "../protocol/keeper.js";
 import { MiB } from "../protocol/limits.js";
 import type { ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
 import type { Journal } from "./journal.js";
 import { foregroundGroup, yieldCore } from "./libc.js";
-import { Masker } from "./masker.js";
 import { Output } from "./output.js";
 import { BUSY, factsOf, TERMINAL_BYTES } from "./probe.js";
 import type { RawLog } from "./raw-log.js";
@@ -30,7 +29,6 @@ export class Program {
   private readonly child: Child;
   private readonly output: Output;
   private readonly input: Input | undefined;
-  private readonly secrets: string[];
   private answered = 0;
   private leftoverTimer: NodeJS.Timeout | undefined;
   private state: "running" | "exiting" | "exited" | "closed" = "running";
@@ -48,7 +46,6 @@ export class Program {
     this.child = system.branding(launch.id, () => spawnChild(launch, (exit) => markExited(this.onExit(exit))));
     const { pid, fd, slave, device } = this.child;
     this.family = { id: launch.id, rootPid: pid, rootAlive: true, device, known: new Map() };
-    this.secrets = launch.secrets;
     this.input = slave === undefined ? undefined : new Input(fd, slave);
     this.output = new Output(this.child, launch.secrets, {
       output: (data, masked) => {
@@ -74,25 +71,27 @@ export class Program {
     if (!this.journal.full) this.output.resume();
   }
 
-  private write(parts: InputPart[], tag: unknown, byAgent: boolean): void {
+  private write({ parts, tag, until, secrets = [] }: Write): void {
     const input = this.requireInput();
-    const { echo, canonical } = input.accept(parts, byAgent);
+    const { echo, canonical } = input.accept(parts, until === "probe");
     this.output.drain(TERMINAL_BYTES);
+    this.output.addSecrets(secrets);
     // What is typed with the echo off is for the program alone.
     const text = parts.map((part) => part.text).join("");
     const shown = echo || !canonical ? text : (/[\r\n]$/.exec(text)?.[0] ?? "");
-    this.journal.add({ kind: "input", tag, echo, canonical }, Buffer.from(shown));
-    this.output.typedAt = performance.now();
+    this.journal.add({ kind: "input", tag, echo, canonical }, Buffer.from(this.output.maskText(shown)));
+    this.output.onInput(shown);
     input.flush();
   }
 
   /** Writes, and gives the program a moment to echo, or to answer and fall asleep. The engine hears of it all at once. */
-  async turn(parts: InputPart[], tag: unknown, until: "echo" | "probe"): Promise<Facts | undefined> {
+  async turn(write: Write): Promise<Facts | undefined> {
+    const { until } = write;
     const deadline = performance.now() + TURN_MS;
     this.journal.gather();
     this.output.gathering++;
     try {
-      this.write(parts, tag, until === "probe");
+      this.write(write);
       while (until === "echo" && !this.output.collect() && performance.now() < deadline) {
         await giveWay();
         if (this.output.hasUnsent) break;
@@ -191,8 +190,7 @@ export class Program {
   }
 
   private nameOf({ pid, command }: Process): ProcessName {
-    const masked = new Masker(this.secrets).push(Buffer.from(`${command}\0`));
-    return { pid, command: masked.toString().slice(0, -1).slice(0, 200) };
+    return { pid, command: this.output.maskText(command).slice(0, 200) };
   }
 
   private requireInput(): Input {

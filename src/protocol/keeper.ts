@@ -1,4 +1,5 @@
 // What the keeper and the engine say to each other. A running keeper outlives upgrades, so changes here add, never alter.
+import type { Secret } from "./secrets.js";
 import type { ProcessName } from "./types.js";
 
 export interface Launch {
@@ -10,8 +11,9 @@ export interface Launch {
   umask: number;
   /** Absent for a pipe. */
   size?: Size;
-  /** Text to replace with asterisks in all output. */
-  secrets: string[];
+  secrets: Secret[];
+  /** The process whose resource limits, priority, processors and groups the program should have. */
+  callerPid: number;
 }
 
 export interface Size {
@@ -28,6 +30,15 @@ export interface InputPart {
   gapMs?: number;
   /** It answers a password prompt, and is refused if the terminal would echo it. */
   secret?: boolean;
+}
+
+export interface Write {
+  parts: InputPart[];
+  /** Comes back with the input's event. */
+  tag: unknown;
+  until: "echo" | "probe";
+  /** Those that the input itself gives away. They are masked from now on, starting with its echo. */
+  secrets?: Secret[];
 }
 
 export interface Exit {
@@ -112,7 +123,7 @@ export interface KeeperMethods {
   ready: [object, undefined];
   spawn: [Launch & { note: unknown }, { pid: number }];
   /** It gives a quick program a moment to echo, or to answer and be probed: a whole turn in one request. */
-  write: [{ id: string; parts: InputPart[]; tag: unknown; until: "echo" | "probe" }, Facts | undefined];
+  write: [{ id: string } & Write, Facts | undefined];
   /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
   answer: [{ id: string; seq: number; text: string }, undefined];
   /** Drops what agents sent and the terminal has not taken yet, and gives its size in bytes. */

@@ -50,6 +50,8 @@ export interface Reply {
   masked?: number;
   /** Why the logs lack some output, if they do. */
   logIncomplete?: string;
+  /** In a program's first reply: which of its caller's limits, priority, processors or groups it lacks, and the remedy. */
+  notInherited?: string;
   revision: number;
   elapsedMs: number;
 }
@@ -124,6 +126,8 @@ export interface Killed {
   name: string;
   /** Processes that had left the terminal's process tree or session, and were ended too. */
   detached: ProcessName[];
+  /** What termcue could not check or could not end, and why. Absent when all of its processes are known to be gone. */
+  warning?: string;
 }
 
 export interface LogLine {

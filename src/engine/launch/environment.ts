@@ -11,7 +11,7 @@ const NO_PAGER: Environment = Object.fromEntries(
   ["", "GIT_", "MAN", "GH_", "SYSTEMD_", "PSQL_", "AWS_", "BAT_"].map((prefix) => [`${prefix}PAGER`, "cat"]),
 );
 
-export function environmentFor(caller: Environment, asked: Environment, cwd: string, oneShot: boolean): Environment {
+export function environmentFor(caller: Environment, asked: Environment, cwd: string, personal: boolean): Environment {
   for (const [name, value] of Object.entries(asked)) {
     if (name === "" || /[=\0]/.test(name) || value.includes("\0")) {
       throw new TermcueError(
@@ -26,7 +26,7 @@ export function environmentFor(caller: Environment, asked: Environment, cwd: str
     ...inherited,
     ...(!hasLocale && { LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" }),
     ...{ TERM: "xterm-256color", COLORTERM: "truecolor", PWD: cwd },
-    ...(oneShot && NO_PAGER),
+    ...(!personal && NO_PAGER),
     ...asked,
   };
 }

@@ -30,7 +30,7 @@ export function planLaunch(request: Wanted, oneShot: boolean, call: Call, folder
   const size = checkSize({ cols: request.cols ?? DEFAULTS.cols, rows: request.rows ?? DEFAULTS.rows });
   const cwd = resolve(call.scope.cwd, request.cwd ?? "");
   checkDirectory(cwd);
-  let env = environmentFor(request.callerEnv, request.env ?? {}, cwd, oneShot);
+  let env = environmentFor(request.callerEnv, request.env ?? {}, cwd, personal === true);
   const secrets = request.mask === false || personal ? [] : secretsIn(env);
   if (!argv && !command?.trim() && (oneShot || pipe || command !== undefined)) {
     throw new TermcueError("invalidRequest", "The command is empty. Give one, or open a shell by leaving it out.");
@@ -51,7 +51,7 @@ export function planLaunch(request: Wanted, oneShot: boolean, call: Call, folder
       ...{ id, command: maskText(commandOf(request) ?? basename(file), secrets), cwd, size, pipe, shell },
       ...{ owner, durable, createdAt: Date.now(), createdBy: call.key, personal, within },
     },
-    launch: { id, file, args, env, cwd, umask, secrets, size: pipe ? undefined : size },
+    launch: { id, file, args, env, cwd, umask, secrets, callerPid: call.caller.pid, size: pipe ? undefined : size },
   };
 }
 

@@ -61,7 +61,7 @@ export const keys: Operation<"keys"> = async ({ terminal, bytes }, context) => {
   const inControl = terminal.about.personal || terminal.control?.asked === false;
   if (terminal.progress.inputKeys.includes(call.key) || (!inControl && NO_KEYSTROKE.test(bytes))) return null;
   const taking = take(terminal, context);
-  const tag: InputTag = { key: call.key, asked: false, byPerson: true };
+  const tag: InputTag = { key: call.key, owner: call.caller.owner, asked: false, byPerson: true };
   terminal.sent++;
   const parts = [{ text: bytes, binary: true }];
   await Promise.all([taking, keeper.ask("write", { id: terminal.id, parts, tag, until: "echo" })]);

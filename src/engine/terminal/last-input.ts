@@ -12,6 +12,8 @@ const KEYS = /\x1b(\[[\d;<]*|O)?.|[\0-\x08\x0b\x0c\x0e-\x1f\x7f]/gs;
 /** Goes to the keeper with an input and comes back with its event, so that a replay sees it too. */
 export interface InputTag {
   key: string;
+  /** The caller that sent it. */
+  owner: string;
   asked: boolean;
   /** The kernel said so. */
   certain?: boolean;

@@ -44,6 +44,8 @@ export interface About {
   size: Size;
   pipe: boolean;
   shell?: { kind: ShellKind; nonce: string };
+  /** Its caller turned masking off. */
+  unmasked?: boolean;
 }
 
 /** What callers change. Saved before any answer that depends on it. */
@@ -52,6 +54,8 @@ export interface Note {
   about: About;
   cursors?: CursorsState;
   control?: Control;
+  /** It stays out of other agents' reach after its own agent has ended. */
+  exclusive?: boolean;
 }
 
 /** A person's control of a terminal. It ends only when they say so. */

@@ -38,6 +38,7 @@ export class Terminal {
   readonly echo: Echo;
   readonly shell: Shell | undefined;
   control: Control | undefined;
+  exclusive: boolean | undefined;
   /** How many agents are waiting for its next cue. */
   awaiting = 0;
   lastInput: LastInput | undefined;
@@ -74,6 +75,7 @@ export class Terminal {
     const { about } = note;
     this.about = about;
     this.control = saved?.progress.exit ? undefined : note.control;
+    this.exclusive = note.exclusive;
     this.cursors = new Cursors(note.cursors);
     this.progress = saved?.progress ?? {
       ...{ seq: 0, revision: 0, lastOutputAt: about.createdAt, masked: 0, rawLogFailed: false, rawBytes: 0 },
@@ -105,7 +107,8 @@ export class Terminal {
   }
 
   get note(): Note {
-    return { version: STATE_VERSION, about: this.about, cursors: this.cursors.state, control: this.control };
+    const { about, cursors, control, exclusive } = this;
+    return { version: STATE_VERSION, about, cursors: cursors.state, control, exclusive };
   }
 
   get checkpoint(): Checkpoint {
