@@ -6,9 +6,10 @@ import { TermcueError } from "../protocol/errors.js";
 import type { Greeting } from "../protocol/greeting.js";
 import type { KeeperControl } from "../protocol/keeper.js";
 import { ENGINE_PROTOCOL, isNewer, KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
-import { confinementOf, usesProc } from "../store/confinement.js";
+import { ownIdentity, usesProc } from "../store/confinement.js";
 import { fingerprint, StateFolder } from "../store/folders.js";
 import { NODE } from "./node.js";
+import { ownMarks } from "./requests.js";
 import { type Greeted, PATIENCE_MS, reach, unresponsive } from "./sockets.js";
 
 /** How often to look while another caller's keeper is starting or stopping, which says nothing to this one. */
@@ -18,7 +19,7 @@ const RETRY_MS = 15;
 export async function inOwnSandbox<T>(stateDir: string, action: (folder: StateFolder) => Promise<T>): Promise<T> {
   const shared = new StateFolder(stateDir);
   shared.checkOwner();
-  const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(confinementOf("self"))));
+  const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(ownIdentity())));
   if (existsSync(shared.sandboxes) && usesProc() && existsSync(join(own().run, "keeper.sock"))) return action(own());
   try {
     return await action(shared);
@@ -56,7 +57,9 @@ export async function askKeeper<M extends keyof KeeperControl>(
 ): Promise<{ result: KeeperControl[M][1] } | undefined> {
   const keeper = await reach(folder, "keeper");
   if (!keeper) return undefined;
-  const { socket } = fitting(keeper, "keeper", KEEPER_PROTOCOL);
+  const older = keeper.greeting.protocol < KEEPER_PROTOCOL;
+  if (older && method === "start") return replaceIdle(folder, keeper);
+  const { socket } = older ? keeper : fitting(keeper, "keeper", KEEPER_PROTOCOL);
   const closed = new Promise((resolve) => socket.on("close", resolve));
   try {
     const result = await new Channel(socket).request<KeeperControl[M][1]>(method, params);
@@ -70,6 +73,15 @@ export async function askKeeper<M extends keyof KeeperControl>(
   }
 }
 
+/** An older keeper cannot run this version's engine. It is stopped, which it refuses while it has programs. */
+async function replaceIdle(folder: StateFolder, { socket, greeting }: Greeted): Promise<undefined> {
+  socket.destroy();
+  await askKeeper(folder, "stop", { force: false, marks: ownMarks() }).catch(() => {
+    throw mismatch(greeting, "keeper");
+  });
+  return undefined;
+}
+
 function fitting(greeted: Greeted, server: string, protocol: number): Greeted {
   if (greeted.greeting.protocol === protocol) return greeted;
   greeted.socket.destroy();
@@ -80,7 +92,7 @@ function mismatch({ version, pid }: Greeting, server: string): TermcueError {
   return new TermcueError(
     "versionMismatch",
     `The running ${server} (termcue ${version}, pid ${pid}) speaks another protocol than this termcue (${VERSION}). ` +
-      "It and its programs were left running. Use that version, stop it with that version's `termcue stop`, " +
+      "It and its programs were left running. Use that version, run the newer one's `termcue stop`, " +
       "or set TERMCUE_HOME to another folder.",
   );
 }

@@ -60,6 +60,7 @@ export class Intake {
     const deadline = this.replaying ? Number.POSITIVE_INFINITY : performance.now() + TURN_MS;
     for (let item = items[0]; item; item = items[0]) {
       const { event, body } = item;
+      if (event.kind === "output" && !terminal.log.isOpen && !terminal.midEvent) this.saver.restoreLog(terminal);
       try {
         item.body = terminal.apply(event, body, deadline);
       } catch (error) {

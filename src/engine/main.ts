@@ -1,6 +1,7 @@
 // The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptor 3.
+import type { Socket } from "node:net";
 import { closeInheritedDescriptors } from "../keeper/libc.js";
-import { listen } from "../keeper/listen.js";
+import { Listener } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { EngineMethods, Held, StampedEvent } from "../protocol/keeper.js";
@@ -9,6 +10,7 @@ import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
 import { requireOutside } from "./access.js";
 import { Connection } from "./connection.js";
+import { FolderRepair } from "./folder-repair.js";
 import { KeeperLink, openLink } from "./keeper-link.js";
 import type { Peer } from "./origins/standing.js";
 import { Records } from "./records.js";
@@ -26,6 +28,7 @@ async function main(): Promise<void> {
   const saver = new Saver(keeper, records);
   const registry = new Registry(folder, keeper, records, saver);
   const retention = new Retention(folder, registry, keeper, saver);
+  const repair = new FolderRepair(folder, keeper, registry, saver);
   let calls = 0;
   let services: Services | undefined;
 
@@ -37,7 +40,8 @@ async function main(): Promise<void> {
     setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs),
   );
 
-  function fromKeeper(method: string, params: unknown, body: Buffer): void {
+  function fromKeeper(method: string, params: unknown, body: Buffer): unknown {
+    if (method === "restoreFolder") return services && repair.repair();
     if (method === "event") {
       const event = params as StampedEvent;
       registry.onEvent(event, body);
@@ -45,6 +49,7 @@ async function main(): Promise<void> {
     } else if (method === "held") registry.onHeld(params as Held, body);
     else if (method === "mayStop") requireOutside({ within: services?.standing.of(params as Peer) }, "stop termcue");
     else if (method === "stopping") services?.panes.freeze((params as EngineMethods["stopping"][0]).asked);
+    return undefined;
   }
 
   /** The keeper has stopped or died. Calls that its last events ended are answered first. */
@@ -59,16 +64,20 @@ async function main(): Promise<void> {
   const keeperStatus = await attached;
   registry.finishRecovery();
   keeper.kept = keeperStatus.kept;
-  const ready = assemble({ folder, keeper, keeperStatus, registry, saver }, bootId);
+  const ready = assemble({ folder, keeper, keeperStatus, registry, saver, repair }, bootId);
   services = ready;
   registry.watchers.add(() => idle.refresh());
   const onCall = (change: number): void => {
     calls += change;
     idle.refresh();
   };
-  await listen(folder.socket("engine"), ENGINE_PROTOCOL, (socket) => {
-    new Connection(socket, ready, onCall);
-  });
+  const accept = (socket: Socket): void => void new Connection(socket, ready, onCall);
+  const listener = new Listener(() => folder.socket("engine"), ENGINE_PROTOCOL, accept);
+  repair.steps.push(
+    () => listener.listen(),
+    () => ready.panes.changed(),
+  );
+  await listener.listen();
   keeper.tell("ready", {});
   retention.start();
 }

@@ -1,5 +1,5 @@
 import { hostname } from "node:os";
-import { errnoOf } from "../protocol/errors.js";
+import { isGone } from "../keeper/system/signals.js";
 import type { Terminal } from "./terminal/terminal.js";
 
 /** Its owner was a process on this host, and that has ended. */
@@ -8,10 +8,4 @@ export function isAbandoned({ about }: Terminal): boolean {
   return !about.durable && host === hostname() && isGone(Number(pid));
 }
 
-export function isGone(pid: number): boolean {
-  try {
-    return pid > 0 && !process.kill(pid, 0);
-  } catch (error) {
-    return errnoOf(error) === "ESRCH";
-  }
-}
+export { isGone };

@@ -126,7 +126,9 @@ export class Registry {
   private async end(terminal: Terminal): Promise<Killed> {
     const { id, about, progress, shell } = terminal;
     await terminal.started;
-    const detached = progress.closed ? [] : await this.keeper.ask("kill", { id, shell: shell !== undefined });
+    const killed = progress.closed
+      ? { detached: [] }
+      : await this.keeper.ask("kill", { id, shell: shell !== undefined });
     // A process that outlasts SIGKILL must not leave its waits hanging.
     if (!terminal.ended)
       this.onEvent(
@@ -141,7 +143,7 @@ export class Registry {
         Buffer.alloc(0),
       );
     this.remove(terminal);
-    return { name: about.name, detached };
+    return { name: about.name, ...killed };
   }
 
   /** The logs stay. */

@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as breathe } from "node:timers/promises";
 import { LIMITS, setting } from "../protocol/limits.js";
@@ -57,7 +57,8 @@ export class Retention {
   /** The oldest ended terminals go first. If that is not enough, the largest running ones lose their middles. */
   private async sweep(): Promise<void> {
     const usages: Usage[] = [];
-    for (const id of readdirSync(this.folder.logs).filter((name) => /^[a-z\d]{8}$/.test(name))) {
+    const names = existsSync(this.folder.logs) ? readdirSync(this.folder.logs) : [];
+    for (const id of names.filter((name) => /^[a-z\d]{8}$/.test(name))) {
       await breathe();
       usages.push(this.measure(id));
     }

@@ -52,6 +52,19 @@ export class Saver {
     if (!terminal.midEvent) terminal.log.trim(keepBytes, () => this.checkpoint(terminal));
   }
 
+  /** Makes its log again if that was deleted, and its record. */
+  restore(terminal: Terminal): void {
+    if (terminal.midEvent) return;
+    this.restoreLog(terminal);
+    this.record(terminal);
+    terminal.log.close();
+  }
+
+  /** The last checkpoint describes the file that was deleted. */
+  restoreLog(terminal: Terminal): void {
+    if (terminal.log.restore() && this.held.has(terminal)) this.checkpoint(terminal);
+  }
+
   forget(terminal: Terminal): void {
     clearTimeout(this.changed.get(terminal));
     this.changed.delete(terminal);

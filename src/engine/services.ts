@@ -3,6 +3,7 @@ import type { Method, Params, Results } from "../protocol/requests.js";
 import type { StateFolder } from "../store/folders.js";
 import { Access } from "./access.js";
 import type { Call } from "./call.js";
+import type { FolderRepair } from "./folder-repair.js";
 import type { KeeperLink } from "./keeper-link.js";
 import { Origins } from "./origins/origins.js";
 import { Questions } from "./origins/questions.js";
@@ -26,6 +27,7 @@ interface Core {
   keeperStatus: KeeperStatus;
   registry: Registry;
   saver: Saver;
+  repair: FolderRepair;
 }
 
 /** The parts of the engine that operations work with. */

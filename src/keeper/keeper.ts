@@ -1,34 +1,42 @@
-import { rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { TermcueError } from "../protocol/errors.js";
 import type { Handlers, KeeperControl, KeeperMethods, KeeperStatus, Launch } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { VERSION } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
+import { collectChildren } from "./children.js";
 import type { EngineProcess } from "./engine-process.js";
 import { Journal } from "./journal.js";
 import { Program } from "./program.js";
 import { RawLog } from "./raw-log.js";
+import { Spawner } from "./spawn.js";
 import { selectSystem } from "./system/select.js";
+
+const LEFTOVER_CHECK_MS = 50;
 
 /** Holds the programs, and does for them what the engine asks. */
 export class Keeper {
   private readonly programs = new Map<string, Program>();
-  /** The pids of the programs that have not ended. */
-  private readonly roots = new Set<number>();
+  private readonly spawner = new Spawner();
+  private readonly starting = new Set<Promise<unknown>>();
   private readonly kept = new Map<string, unknown>();
   private readonly system = selectSystem();
   private readonly status: KeeperStatus;
   private stopping = false;
+  private leftoverCheck: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly folder: StateFolder,
     private readonly engine: EngineProcess,
+    /** Makes the state folder, the lock and the socket again, if they were deleted. */
+    private readonly reclaimFolder: () => Promise<void>,
   ) {
     const { tier, reason } = this.system;
     this.status = { pid: process.pid, version: VERSION, tier, tierReason: reason };
     engine.handle = (method, params, body) => this.methods[method as keyof KeeperMethods](params as never, body);
     engine.onDrain = () => this.resumeAll();
-    this.system.watchOrphans((pid) => pid === this.engine.pid || this.roots.has(pid));
+    collectChildren(() => this.checkLeftovers());
+    this.spawner.prepare(true);
     // Normally the engine says when all is idle. This is for a keeper that has none.
     const orphaned = (): void => void (this.engine.pid === undefined && this.stopIfIdle());
     setInterval(orphaned, setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs));
@@ -52,14 +60,22 @@ export class Keeper {
   };
 
   private readonly methods: Handlers<KeeperMethods, [Buffer]> = {
-    attach: () => {
+    attach: async () => {
+      // A program that the last engine asked for must be known to this one, or a retry would start it again.
+      await Promise.allSettled(this.starting);
+      if (!existsSync(this.folder.records) || !existsSync(this.folder.logs) || !existsSync(this.folder.run))
+        await this.restoreFolder();
       this.engine.attach();
       for (const { journal, family } of this.programs.values()) journal.replay(family.rootPid);
       this.resumeAll();
       return { ...this.status, kept: Object.fromEntries(this.kept) };
     },
     ready: () => void this.engine.ready(),
-    spawn: ({ note, ...launch }) => ({ pid: this.spawn(launch, note) }),
+    spawn: ({ note, ...launch }) => {
+      const started = this.spawn(launch, note).finally(() => this.starting.delete(started));
+      this.starting.add(started);
+      return started;
+    },
     write: ({ id, ...write }) => this.program(id).turn(write),
     answer: ({ id, seq, text }) => void this.program(id).answer(seq, text),
     dropInput: ({ id }) => this.program(id).dropInput(),
@@ -82,24 +98,34 @@ export class Keeper {
       this.program(id).resume();
     },
     keep: ({ key, value }) => void (value === undefined ? this.kept.delete(key) : this.kept.set(key, value)),
+    restoreFolder: () => this.restoreFolder(),
     idle: () => void this.stopIfIdle(),
   };
 
-  private spawn(launch: Launch, note: unknown): number {
+  /** A caller has found no socket in the state folder. */
+  async recall(): Promise<void> {
+    if (this.stopping) return;
+    await this.restoreFolder();
+    // An engine that dies meanwhile leaves that to the next.
+    await this.engine.channel?.request("restoreFolder", {}).catch(() => {});
+  }
+
+  private async restoreFolder(): Promise<undefined> {
+    await this.reclaimFolder();
+    for (const { log } of this.live()) log.restore();
+  }
+
+  private async spawn(launch: Launch, note: unknown): Promise<{ pid: number }> {
     if (this.stopping) throw new TermcueError("engineUnavailable", "termcue is stopping. Try again.");
-    const journal = new Journal(launch.id, note, () => this.engine.channel);
+    const spawning = this.spawner.spawn(launch);
     const log = new RawLog(this.folder, launch.id, launch.size);
-    try {
-      const program = new Program(launch, journal, log, this.system);
-      const pid = program.family.rootPid;
-      this.programs.set(launch.id, program);
-      this.roots.add(pid);
-      void program.exited.then(() => this.roots.delete(pid));
-      return pid;
-    } catch (error) {
+    const child = await spawning.catch((error) => {
       log.close();
       throw error;
-    }
+    });
+    const journal = new Journal(launch.id, note, () => this.engine.channel);
+    this.programs.set(launch.id, new Program(launch, child, journal, log, this.system));
+    return { pid: child.pid };
   }
 
   private program(id: string): Program {
@@ -112,17 +138,26 @@ export class Keeper {
     return [...this.programs.values()].filter((program) => program.live);
   }
 
+  /** Many may end at once, and each look lists processes. */
+  private checkLeftovers(): void {
+    this.leftoverCheck ??= setTimeout(() => {
+      this.leftoverCheck = undefined;
+      for (const program of this.programs.values()) void program.closeIfDone();
+    }, LEFTOVER_CHECK_MS);
+  }
+
   private resumeAll(): void {
     for (const program of this.programs.values()) program.resume();
   }
 
   private stopIfIdle(): void {
-    if (this.live().length === 0) void this.stop(false);
+    if (this.live().length + this.starting.size === 0) void this.stop(false);
   }
 
   private async stop(asked: boolean): Promise<void> {
     this.stopping = true;
     this.engine.channel?.notify("stopping", { asked });
+    await Promise.allSettled(this.starting);
     await Promise.all(this.live().map((program) => program.kill(false)));
     await this.engine.stop();
     for (const server of ["keeper", "engine"] as const) rmSync(this.folder.socket(server), { force: true });

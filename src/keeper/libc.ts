@@ -1,15 +1,18 @@
 // The calls into the C library that Node lacks.
+import { openSync } from "node:fs";
 import { constants } from "node:os";
 import koffi from "koffi";
 
 const darwin = process.platform === "darwin";
-const libc = koffi.load(darwin ? "libSystem.B.dylib" : null);
+export const libc = koffi.load(darwin ? "libSystem.B.dylib" : null);
 
 const c = {
   read: libc.func("intptr_t read(int, void *, size_t)"),
   write: libc.func("intptr_t write(int, const void *, size_t)"),
   close: libc.func("int close(int)"),
   pipe: libc.func("int pipe(void *)"),
+  socketpair: libc.func("int socketpair(int, int, int, void *)"),
+  dup2: libc.func("int dup2(int, int)"),
   poll: libc.func("int poll(void *, unsigned long, int)"),
   ioctl: libc.func("int ioctl(int, unsigned long, ...)"),
   fcntl: libc.func("int fcntl(int, int, ...)"),
@@ -20,11 +23,11 @@ const c = {
   tcgetpgrp: libc.func("int tcgetpgrp(int)"),
   getsockopt: libc.func("int getsockopt(int, int, int, void *, void *)"),
   waitpid: libc.func("int waitpid(int, void *, int)"),
-  prlimit: darwin ? undefined : libc.func("int prlimit(int, int, void *, void *)"),
+  waitid: libc.func("int waitid(int, int, void *, int)"),
+  getsid: libc.func("int getsid(int)"),
   yield: libc.func("int sched_yield()"),
   spawn: libc.func("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
   actionsInit: libc.func("int posix_spawn_file_actions_init(void *)"),
-  actionsOpen: libc.func("int posix_spawn_file_actions_addopen(void *, int, const char *, int, int)"),
   actionsDup: libc.func("int posix_spawn_file_actions_adddup2(void *, int, int)"),
   actionsDestroy: libc.func("int posix_spawn_file_actions_destroy(void *)"),
   attributesInit: libc.func("int posix_spawnattr_init(void *)"),
@@ -37,13 +40,13 @@ const TERMIOS = darwin
   ? { lflag: 24, vmin: 48, vtime: 49, ICANON: 0x100, ISIG: 0x80, ECHO: 8 }
   : { lflag: 12, vmin: 23, vtime: 22, ICANON: 2, ISIG: 1, ECHO: 8 };
 const [F_GETFD, F_SETFD, FD_CLOEXEC] = [1, 2, 1];
-const O_RDWR = 2;
-/** BRKINT, ICRNL, IXON, IXANY, IMAXBEL and IUTF8, as Linux numbers them. */
-const LINUX_INPUT_MODES = 0x2 | 0x100 | 0x400 | 0x800 | 0x2000 | 0x4000;
+const [AF_UNIX, SOCK_STREAM] = [1, 1];
+/** BRKINT, ICRNL, IXON, IXANY, IMAXBEL and IUTF8. */
+const INPUT_MODES = 0x2 | 0x100 | (darwin ? 0x200 : 0x400) | 0x800 | 0x2000 | 0x4000;
 const POLLIN = 1;
 const DARWIN_FIONREAD = 0x4004667f;
 const LOCK_EX_NB = 2 | 4;
-const WNOHANG = 1;
+const [WNOHANG, WEXITED, LINUX_WNOWAIT] = [1, 4, 0x1000000];
 const SPAWN_SETSIGDEF = 4;
 const SPAWN_SETSID = darwin ? 0x400 : 0x80;
 const PR_SET_CHILD_SUBREAPER = 36;
@@ -97,10 +100,10 @@ export function lineDiscipline(master: number): LineDiscipline {
   };
 }
 
-/** Linux only: gives a new terminal the input modes that node-pty gives its own, so that erasing knows UTF-8. */
+/** Gives a new terminal the input modes of a terminal emulator's, so that erasing knows UTF-8. */
 export function setInputModes(slave: number): void {
   c.tcgetattr(slave, scratch);
-  scratch.writeUInt32LE(LINUX_INPUT_MODES, 0);
+  scratch.writeUInt32LE(INPUT_MODES, 0);
   c.tcsetattr(slave, 0, scratch);
 }
 
@@ -116,62 +119,63 @@ export function hasUnreadInput(slave: number): boolean {
   return c.poll(scratch, 1, 0) > 0 && scratch.readInt16LE(6) === POLLIN;
 }
 
-/** A real pipe. Node's are socket pairs, which a program cannot open again as /dev/stderr. */
-export function createPipe(): { read: number; write: number } {
-  if (c.pipe(scratch) !== 0) throw systemError("pipe", koffi.errno());
-  const ends = { read: scratch.readInt32LE(0), write: scratch.readInt32LE(4) };
-  closeOnExec(ends.read);
-  closeOnExec(ends.write);
+/** A real pipe, as its reading and its writing end. Node's are sockets, which a program cannot open again as /dev/stderr. */
+export const createPipe = (): [number, number] => descriptorPair("pipe", c.pipe(scratch));
+
+export const createSocketPair = (): [number, number] =>
+  descriptorPair("socketpair", c.socketpair(AF_UNIX, SOCK_STREAM, 0, scratch));
+
+function descriptorPair(call: string, result: number): [number, number] {
+  if (result !== 0) throw systemError(call);
+  const ends: [number, number] = [scratch.readInt32LE(0), scratch.readInt32LE(4)];
+  ends.forEach(closeOnExec);
   return ends;
 }
 
+/** Makes a file this process's standard error. */
+export function sendErrorsTo(path: string): void {
+  const fd = openSync(path, "a", 0o600);
+  c.dup2(fd, 2);
+  c.close(fd);
+}
+
 /**
- * Starts a program in a new session: on the terminal of that path, or with no input and both outputs on a descriptor.
+ * Starts a program in a new session, with these as its standard streams, no environment and no signal ignored.
  * Node's `spawn` would copy this whole process first, and reports death by a real-time signal as status 0.
  */
-export function spawnOn(target: string | number, file: string, args: string[], env: string[]): number {
+export function spawnInSession(argv: string[], streams: [number, number, number]): number {
   const [actions, attributes] = [Buffer.alloc(512), Buffer.alloc(512)];
   // `sigfillset` leaves out two signals of glibc's own, which the program would then ignore.
   const signals = Buffer.alloc(128, 0xff);
-  const onTerminal = typeof target === "string";
   c.actionsInit(actions);
-  // On Linux the first terminal that a session's leader opens becomes its controlling one.
-  c.actionsOpen(actions, 0, onTerminal ? target : "/dev/null", onTerminal ? O_RDWR : 0, 0);
-  for (const output of [1, 2]) c.actionsDup(actions, onTerminal ? 0 : target, output);
+  for (const [target, source] of streams.entries()) c.actionsDup(actions, source, target);
   c.attributesInit(attributes);
   c.attributesDefaults(attributes, signals);
   c.attributesFlags(attributes, SPAWN_SETSIGDEF | SPAWN_SETSID);
-  const errno = c.spawn(scratch, file, actions, attributes, [file, ...args, null], [...env, null]);
+  const errno = c.spawn(scratch, argv[0], actions, attributes, [...argv, null], [null]);
   c.actionsDestroy(actions);
   c.attributesDestroy(attributes);
   if (errno !== 0) throw systemError("posix_spawn", errno);
   return scratch.readInt32LE(0);
 }
 
-/** Collects a child that has ended. */
-export function reap(pid: number): { code: number; signal: number } | undefined {
-  if (c.waitpid(pid, scratch, WNOHANG) !== pid) return undefined;
-  const status = scratch.readInt32LE(0);
-  return { code: (status >> 8) & 0xff, signal: status & 0x7f };
+/** Collects a child that has ended, and returns its status as `wait` encodes it. */
+export function reap(pid: number): number | undefined {
+  return c.waitpid(pid, scratch, WNOHANG) === pid ? scratch.readInt32LE(0) : undefined;
 }
+
+/** Linux only: some child that has ended, which is left to be collected; or 0. */
+export function endedChild(): number {
+  const PID_OFFSET = 16;
+  scratch.writeInt32LE(0, PID_OFFSET);
+  return c.waitid(0, 0, scratch, WEXITED | WNOHANG | LINUX_WNOWAIT) === 0 ? scratch.readInt32LE(PID_OFFSET) : 0;
+}
+
+export const sessionOf = (pid: number): number => c.getsid(pid);
 
 /** Linux only: descendants whose parent ends become children of this process. */
 export function adoptOrphans(): void {
   libc.func("int prctl(int, ...)")(PR_SET_CHILD_SUBREAPER, "long", 1, "long", 0, "long", 0, "long", 0);
-}
-
-/** Linux only: a process's soft limit on a resource. Pid 0 is this process. */
-export function softLimit(pid: number, resource: number): bigint | undefined {
-  const limits = new BigUint64Array(2);
-  return c.prlimit?.(pid, resource, null, limits) === 0 ? limits[0] : undefined;
-}
-
-/** Linux only: sets it, or raises it to the hard limit. */
-export function setSoftLimit(pid: number, resource: number, soft: bigint | undefined): void {
-  const limits = new BigUint64Array(2);
-  if (c.prlimit?.(pid, resource, null, limits) !== 0) return;
-  limits[0] = soft ?? (limits[1] as bigint);
-  c.prlimit(pid, resource, limits, null);
 }
 
 /** The process at the other end of a Unix socket; 0 if it cannot be seen from here. */
@@ -180,7 +184,7 @@ export function peerPid(socket: number): number {
   return c.getsockopt(socket, PEER_PID.level, PEER_PID.option, scratch, length) === 0 ? scratch.readInt32LE(0) : 0;
 }
 
-function systemError(call: string, errno: number): Error {
+export function systemError(call: string, errno: number = koffi.errno()): Error {
   const code = Object.entries(constants.errno).find(([, value]) => value === errno)?.[0];
   return Object.assign(new Error(`${call}: ${code ?? errno}`), { code });
 }

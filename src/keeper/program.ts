@@ -1,19 +1,20 @@
-import { closeSync } from "node:fs";
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
 import type { Exit, Facts, Launch, Size, Survey, Write } from "../protocol/keeper.js";
 import { MiB } from "../protocol/limits.js";
-import type { ProcessName } from "../protocol/types.js";
+import type { Killed, ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
 import type { Journal } from "./journal.js";
+import { type Launcher, resizeTerminal } from "./launcher.js";
 import { foregroundGroup, yieldCore } from "./libc.js";
 import { Output } from "./output.js";
 import { BUSY, factsOf, TERMINAL_BYTES } from "./probe.js";
 import type { RawLog } from "./raw-log.js";
-import { type Child, resizeTerminal, spawnChild } from "./spawn.js";
+import type { Started } from "./spawn.js";
 import { surveyOf } from "./survey.js";
+import { isGone, sendSignal } from "./system/signals.js";
 import type { Family, Process, System } from "./system/system.js";
-import { sendSignal, terminate } from "./terminate.js";
+import { terminate } from "./terminate.js";
 
 /** More than a pipe can hold. */
 const PIPE_BYTES = 2 * MiB;
@@ -26,7 +27,7 @@ const LEFTOVER_CHECK_MS = 1000;
 export class Program {
   readonly family: Family;
   readonly exited: Promise<void>;
-  private readonly child: Child;
+  private readonly launcher: Launcher;
   private readonly output: Output;
   private readonly input: Input | undefined;
   private answered = 0;
@@ -35,19 +36,20 @@ export class Program {
 
   constructor(
     launch: Launch,
+    { pid, launcher, notInherited }: Started,
     readonly journal: Journal,
     readonly log: RawLog,
     private readonly system: System,
   ) {
-    let markExited: (done: Promise<void>) => void;
-    this.exited = new Promise((resolve) => {
-      markExited = resolve;
-    });
-    this.child = system.branding(launch.id, () => spawnChild(launch, (exit) => markExited(this.onExit(exit))));
-    const { pid, fd, slave, device } = this.child;
-    this.family = { id: launch.id, rootPid: pid, rootAlive: true, device, known: new Map() };
+    const { fd, slave, device, session } = launcher;
+    const foregroundGroup = (): number => this.group;
+    this.launcher = launcher;
+    this.family = { id: launch.id, rootPid: pid, rootAlive: true, session, foregroundGroup, device, known: new Map() };
+    if (notInherited) journal.add({ kind: "started", notInherited });
+    // The engine hears of the start before the end, however soon that comes.
+    this.exited = Promise.all([launcher.exited, nextTurn()]).then(([exit]) => this.onExit(exit));
     this.input = slave === undefined ? undefined : new Input(fd, slave);
-    this.output = new Output(this.child, launch.secrets, {
+    this.output = new Output(launcher, launch.secrets, {
       output: (data, masked) => {
         log.output(data);
         journal.add({ kind: "output", masked, logFailed: log.failed }, data);
@@ -122,7 +124,7 @@ export class Program {
   resize(size: Size): void {
     this.requireInput();
     this.output.drain(TERMINAL_BYTES);
-    resizeTerminal(this.child.fd, size);
+    resizeTerminal(this.launcher.fd, size);
     this.log.resize(size);
     this.journal.add({ kind: "resize", size });
     this.journal.send();
@@ -142,7 +144,7 @@ export class Program {
     const all = await this.processes();
     return surveyOf(
       all,
-      { group: this.group, rootPid: this.child.pid },
+      { group: this.group, rootPid: this.family.rootPid },
       this.system,
       (each) => this.nameOf(each).command,
     );
@@ -153,32 +155,42 @@ export class Program {
     if (this.group > 0) sendSignal(-this.group, "SIGINT");
   }
 
-  /** Returns the processes that had detached. */
-  async kill(shell: boolean): Promise<ProcessName[]> {
+  async kill(shell: boolean): Promise<Omit<Killed, "name">> {
     const ended = await terminate({
       find: () => this.processes(true),
       group: this.group,
-      shell: shell && this.family.rootAlive ? this.child.pid : undefined,
+      shell: shell && this.family.rootAlive ? this.family.rootPid : undefined,
       isAsking: () => this.facts().reading === "alone",
     });
     // Closing the terminal hangs up on a program that could not be signalled, such as one that runs as another user.
     this.output.close();
     await Promise.race([this.exited, delay(1000)]);
+    const survivors = ended.some(({ pid }) => !isGone(pid)) ? await this.processes() : [];
     if (this.state === "exited") this.close();
-    return ended.filter(({ detached }) => detached).map((process) => this.nameOf(process));
+    const detached = ended.filter((each) => each.detached && !survivors.some(({ pid }) => pid === each.pid));
+    return { detached: detached.map((each) => this.nameOf(each)), warning: this.doubtAfterKill(survivors) };
+  }
+
+  private doubtAfterKill(survivors: Process[]): string | undefined {
+    const { listingFault } = this.system;
+    const pids = survivors.map(({ pid }) => pid).join(", ");
+    if (pids) return `pid ${pids} could not be ended: it belongs to another user, or is stuck in the kernel`;
+    return (
+      listingFault && `${listingFault}, so any process outside its process groups was not found, and may still run`
+    );
   }
 
   private get group(): number {
-    return this.input && this.output.open ? foregroundGroup(this.child.fd) : this.child.pid;
+    return this.input && this.output.open ? foregroundGroup(this.launcher.fd) : this.family.rootPid;
   }
 
   private facts(onlyIfAsleep = false): Facts {
-    const { child, input, output, family, system, journal } = this;
+    const { launcher, input, output, family, system, journal } = this;
     if (!input || !output.open || this.state !== "running") {
       output.drain(TERMINAL_BYTES);
       return BUSY;
     }
-    const facts = factsOf({ master: child.fd, input, output, family, system }, onlyIfAsleep);
+    const facts = factsOf({ master: launcher.fd, input, output, family, system }, onlyIfAsleep);
     if (facts !== BUSY) facts.seq = journal.seq;
     return facts;
   }
@@ -204,24 +216,21 @@ export class Program {
     this.family.rootAlive = false;
     this.input?.close();
     let others = await this.processes(true);
-    // A process that was only just started or hung up on needs a moment to get its name, or to go.
+    // A process that was only just started or signalled needs a moment to get its name, or to go.
     for (let looks = 0; looks < 5 && others.some(({ runnable }) => runnable); looks++) {
       await delay(SETTLE_MS);
       others = await this.processes(true);
     }
     this.output.drain(PIPE_BYTES);
     this.output.release();
-    // When a terminal's first process ends, the kernel hangs up on its group.
-    const staying = others.filter((other) => !this.input || other.group !== this.child.pid || other.ignoresHangUp);
-    this.journal.add({ kind: "exit", exit, leftovers: staying.map((other) => this.nameOf(other)) });
+    this.journal.add({ kind: "exit", exit, leftovers: others.map((other) => this.nameOf(other)) });
     this.state = "exited";
-    if (this.child.slave !== undefined) closeSync(this.child.slave);
     if (others.length > 0) await this.closeIfDone();
     else this.close();
   }
 
   /** What the program left running keeps its output and its place in `kill`, for as long as it runs. */
-  private async closeIfDone(): Promise<void> {
+  async closeIfDone(): Promise<void> {
     if (this.state !== "exited") return;
     if ((await this.processes(true)).length === 0) this.close();
     clearTimeout(this.leftoverTimer);
@@ -234,6 +243,7 @@ export class Program {
     clearTimeout(this.leftoverTimer);
     this.output.close();
     this.output.release();
+    this.launcher.release();
     this.log.close();
     this.journal.add({ kind: "closed" });
     this.journal.send();

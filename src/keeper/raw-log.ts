@@ -41,6 +41,12 @@ export class RawLog {
     this.stampSpans();
   }
 
+  /** Both files are open for as long as the program lives, so nothing is lost when they are deleted. */
+  restore(): void {
+    this.raw.restore();
+    this.timing.restore();
+  }
+
   /** The last entry also dates the end, from which the logs' age counts. */
   close(): void {
     this.stamp("e");

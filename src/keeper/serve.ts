@@ -1,4 +1,4 @@
-import { openSync } from "node:fs";
+import { existsSync, openSync } from "node:fs";
 import type { Socket } from "node:net";
 import { join } from "node:path";
 import { Channel } from "../protocol/channel.js";
@@ -7,26 +7,41 @@ import type { Marks } from "../protocol/keeper.js";
 import { KiB } from "../protocol/limits.js";
 import { KEEPER_PROTOCOL } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
+import { answerRecalls } from "../store/recall.js";
 import type { EngineProcess } from "./engine-process.js";
 import { Keeper } from "./keeper.js";
-import { closeInheritedDescriptors, tryLock } from "./libc.js";
-import { listen } from "./listen.js";
-import { originBrand } from "./system/brands.js";
+import { closeInheritedDescriptors, sendErrorsTo, tryLock } from "./libc.js";
+import { Listener } from "./listen.js";
+import { originBrand, TERMINAL_BRAND } from "./system/brands.js";
+import { liftRestrictions } from "./system/inheritance.js";
 import { callerPid } from "./system/peer.js";
 
 /** Becomes the state folder's keeper and takes calls, unless another process is that already. */
 export async function serve(folder: StateFolder, engine: EngineProcess): Promise<boolean> {
   closeInheritedDescriptors();
-  if (!tryLock(openSync(join(folder.run, "keeper.lock"), "a"))) return false;
+  const lock = join(folder.run, "keeper.lock");
+  if (!tryLock(openSync(lock, "a"))) return false;
   // An origin may be the one that starts termcue, whose programs are not all that origin's.
   if (originBrand(folder).read(0)) originBrand(folder).put(0, undefined);
-  const keeper = new Keeper(folder, engine);
-  await listen(folder.socket("keeper"), KEEPER_PROTOCOL, (socket) => {
-    new Channel(socket, {
-      handle: (method, params) => control(keeper, socket, method, params),
-      maxIncomingBytes: 64 * KiB,
-    });
+  // Nor does a keeper that was started in another's terminal end with that terminal.
+  TERMINAL_BRAND.put(0, undefined);
+  for (const pid of [process.pid, engine.pid]) if (pid) liftRestrictions(pid);
+  const listener = new Listener(
+    () => folder.socket("keeper"),
+    KEEPER_PROTOCOL,
+    (socket) => {
+      const handle = (method: string, params: unknown): unknown => control(keeper, socket, method, params);
+      new Channel(socket, { handle, maxIncomingBytes: 64 * KiB });
+    },
+  );
+  const keeper = new Keeper(folder, engine, async () => {
+    folder.create();
+    if (!existsSync(lock)) tryLock(openSync(lock, "a"));
+    if (!existsSync(folder.serviceLog)) sendErrorsTo(folder.serviceLog);
+    await listener.listen();
   });
+  await listener.listen();
+  answerRecalls(folder, () => keeper.recall());
   return true;
 }
 

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import { sendSignal } from "./system/signals.js";
 import type { Process } from "./system/system.js";
 
 /** How long programs get to clean up after SIGTERM. */
@@ -16,13 +17,8 @@ export interface Doomed {
   isAsking(): boolean;
 }
 
-export function sendSignal(pid: number, ...signals: NodeJS.Signals[]): void {
-  try {
-    for (const signal of signals) process.kill(pid, signal);
-  } catch {
-    // It has gone, or belongs to another user.
-  }
-}
+const signal = ({ pid, wholeGroup }: Process, ...signals: NodeJS.Signals[]): void =>
+  sendSignal(wholeGroup ? -pid : pid, ...signals);
 
 /**
  * Ends all that `find` finds, politely and then by force, and returns them. Each signal goes to a process that was
@@ -40,7 +36,7 @@ export async function terminate({ find, group, shell, isAsking }: Doomed): Promi
   // A shell may have started a job in the meantime. What appears later may be the clean-up, and is left to finish.
   for (const process of shells.size > 0 ? await find() : first) {
     met.set(process.pid, process);
-    if (!shells.has(process.pid)) sendSignal(process.pid, "SIGTERM", "SIGCONT");
+    if (!shells.has(process.pid)) signal(process, "SIGTERM", "SIGCONT");
   }
 
   for (let pause = 1; met.size > 0; pause = Math.min(pause * 2, 50)) {
@@ -52,9 +48,9 @@ export async function terminate({ find, group, shell, isAsking }: Doomed): Promi
     const jobs = attached.filter(({ pid }) => !shells.has(pid));
     if (elapsed >= GRACE_MS) {
       for (const process of alive) met.set(process.pid, met.get(process.pid) ?? process);
-      for (const { pid } of alive) sendSignal(pid, "SIGKILL");
+      for (const process of alive) signal(process, "SIGKILL");
     } else if (jobs.length === 0 || (jobs.length === 1 && isAsking())) {
-      for (const { pid } of attached) sendSignal(pid, "SIGHUP", "SIGCONT");
+      for (const process of attached) signal(process, "SIGHUP", "SIGCONT");
     }
   }
   return [...met.values()];

@@ -1,6 +1,7 @@
-// What the keeper and the engine say to each other. A running keeper outlives upgrades, so changes here add, never alter.
+// What the keeper and the engine say to each other. A running keeper outlives upgrades, so any change here but an
+// addition needs a new KEEPER_PROTOCOL. `stop` never changes, so that a newer termcue can end an older keeper.
 import type { Secret } from "./secrets.js";
-import type { ProcessName } from "./types.js";
+import type { Killed, ProcessName } from "./types.js";
 
 export interface Launch {
   id: string;
@@ -49,6 +50,8 @@ export interface Exit {
 
 /** Everything that happens to a program, in order. An engine that replays these reaches the same state. */
 export type ProgramEvent =
+  /** Only if there is something to say. */
+  | { kind: "started"; notInherited: string }
   | { kind: "output"; masked: number; logFailed: boolean }
   | { kind: "input"; tag: unknown; echo: boolean; canonical: boolean }
   | { kind: "resize"; size: Size }
@@ -135,7 +138,7 @@ export interface KeeperMethods {
   /** Sends SIGINT to the foreground process group. */
   interrupt: [{ id: string }, undefined];
   /** Ends every process of the terminal, and names those that had detached. */
-  kill: [{ id: string; shell: boolean }, ProcessName[]];
+  kill: [{ id: string; shell: boolean }, Omit<Killed, "name">];
   /** Stops or resumes reading the program's output, while the engine is behind with it. */
   pause: [{ id: string; paused: boolean }, undefined];
   forget: [{ id: string }, undefined];
@@ -145,6 +148,8 @@ export interface KeeperMethods {
   /** Holds a value for later engines, or forgets it. */
   keep: [{ key: string; value?: unknown }, undefined];
   idle: [object, undefined];
+  /** Makes the state folder again, with the keeper's files in it, after some of it was deleted. */
+  restoreFolder: [object, undefined];
 }
 
 /** What the keeper asks and tells the engine, beside events. */
@@ -153,6 +158,8 @@ export interface EngineMethods {
   mayStop: [{ pid: number; marks?: Marks }, undefined];
   /** The programs are about to be ended. `asked`: by `termcue stop`, and not for want of work. */
   stopping: [{ asked: boolean }, undefined];
+  /** Some of the state folder was deleted. The keeper has made its own part again. */
+  restoreFolder: [object, undefined];
 }
 
 /** How to run an engine. */

@@ -4,7 +4,7 @@ declare const TERMCUE_VERSION: string;
 export const VERSION: string = TERMCUE_VERSION;
 
 /** Raised when a change would break an older engine or client. A keeper outlives upgrades, so this should be rare. */
-export const KEEPER_PROTOCOL = 1;
+export const KEEPER_PROTOCOL = 2;
 
 /** Raised when a change would break an older client. */
 export const ENGINE_PROTOCOL = 1;

@@ -1,16 +1,56 @@
-import { existsSync, readFileSync, readlinkSync } from "node:fs";
+// A keeper serves only callers in its own sandbox, since its programs run in that and not in theirs.
+import { existsSync, readFileSync, readlinkSync, statSync } from "node:fs";
+
+type Pid = number | "self";
 
 /** Whether termcue may read /proc. */
 export function usesProc(): boolean {
   return process.platform === "linux" && process.env.TERMCUE_PROBE !== "portable" && existsSync("/proc/self/ns");
 }
 
-/**
- * Describes the sandbox that a Linux process is in: its namespaces, root folder and system call filters.
- * A keeper serves only callers whose description equals its own, since its programs run in its sandbox, not theirs.
- */
-export function confinementOf(pid: number | "self"): string {
+const read = (pid: Pid, file: string): string => readFileSync(`/proc/${pid}/${file}`, "latin1");
+const statusLines = (pid: Pid, names: string): string[] =>
+  read(pid, "status").match(new RegExp(`^(${names}):.*$`, "gm")) ?? [];
+const FILTERS = "NoNewPrivs|Seccomp\\w*";
+
+/** A process's namespaces, root folder and system call filters. It fails for one that this process may not trace. */
+function confinementOf(pid: Pid): string {
   const links = ["ns/mnt", "ns/pid", "ns/net", "ns/user", "root"].map((link) => readlinkSync(`/proc/${pid}/${link}`));
-  const filters = readFileSync(`/proc/${pid}/status`, "latin1").match(/^(NoNewPrivs|Seccomp\w*):.*$/gm) ?? [];
-  return [...links, ...filters].join(" ");
+  return [...links, ...statusLines(pid, FILTERS)].join(" ");
+}
+
+/**
+ * The same from files that anyone may read. The mount table has ids that no two namespaces share, and is seen from the
+ * process's root. Each network namespace has files of its own, and a nested pid namespace adds a second pid.
+ */
+function publicConfinementOf(pid: Pid): string {
+  const pidLevels = statusLines(pid, "NSpid")[0]?.split("\t").length;
+  const network = statSync(`/proc/${pid}/net/dev`).ino;
+  return [read(pid, "mountinfo"), read(pid, "uid_map"), pidLevels, network, ...statusLines(pid, FILTERS)].join(" ");
+}
+
+let own: string | undefined;
+
+/** False unless that is proven. A process of another group, or with a file capability, shows only its public files. */
+export function isInOwnSandbox(pid: number): boolean {
+  const proofs = [
+    () => {
+      own ??= confinementOf("self");
+      return confinementOf(pid) === own;
+    },
+    () => publicConfinementOf(pid) === publicConfinementOf("self"),
+  ];
+  for (const proof of proofs) {
+    try {
+      return proof();
+    } catch {
+      // It cannot be inspected in this way.
+    }
+  }
+  return false;
+}
+
+/** Equal for processes that could share a keeper: they have one sandbox, and may inspect each other. */
+export function ownIdentity(): string {
+  return [confinementOf("self"), ...statusLines("self", "Gid|CapPrm")].join(" ");
 }

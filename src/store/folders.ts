@@ -64,11 +64,8 @@ export class StateFolder {
   socket(server: "keeper" | "engine"): string {
     const direct = join(this.run, `${server}.sock`);
     if (Buffer.byteLength(direct) <= SOCKET_PATH_BYTES) return direct;
-    const links = `/tmp/termcue-${process.getuid?.()}`;
-    const link = join(links, fingerprint(this.run));
+    const link = this.inTemporaryFolder();
     this.attempt(() => {
-      makeFolder(links);
-      requireOwn(links, lstatSync(links).uid);
       try {
         symlinkSync(this.run, link);
       } catch (error) {
@@ -76,6 +73,21 @@ export class StateFolder {
       }
     });
     return join(link, `${server}.sock`);
+  }
+
+  /** Nothing that termcue made in it has been deleted, apart from single terminals' files. */
+  isWhole(): boolean {
+    return existsSync(this.records) && existsSync(this.logs) && existsSync(join(this.run, "engine.sock"));
+  }
+
+  /** A path outside it that belongs to it, in a folder of this user's alone. */
+  inTemporaryFolder(): string {
+    const folder = `/tmp/termcue-${process.getuid?.()}`;
+    this.attempt(() => {
+      makeFolder(folder);
+      requireOwn(folder, lstatSync(folder).uid);
+    });
+    return join(folder, fingerprint(this.run));
   }
 
   /** Runs file operations on the folder, and explains their failure. */

@@ -2,16 +2,20 @@ import {
   close,
   closeSync,
   constants,
+  existsSync,
   fstatSync,
   ftruncateSync,
+  mkdirSync,
   openSync,
   readSync,
   renameSync,
   rmSync,
   statSync,
   truncateSync,
+  writeFileSync,
   writeSync,
 } from "node:fs";
+import { dirname } from "node:path";
 import { errnoOf } from "../protocol/errors.js";
 import { KiB, LIMITS, MiB, setting } from "../protocol/limits.js";
 
@@ -26,7 +30,9 @@ export interface LogFileState {
   spans: Span[];
   /** Bytes that could not be written. */
   lost: number;
-  /** The newest of those, in base 64, where they are still wanted for replies. */
+  /** Bytes that were in the file when someone deleted it. */
+  deleted?: number;
+  /** The newest of the lost ones, in base 64, where they are still wanted for replies. */
   unsaved?: { start: number; data: string };
 }
 
@@ -49,6 +55,8 @@ export class LogFile {
   private spans: Span[];
   private unsaved: { start: number; data: Buffer } | undefined;
   private lost: number;
+  /** See `LogFileState`. */
+  deleted: number;
 
   constructor(
     readonly path: string,
@@ -56,6 +64,7 @@ export class LogFile {
   ) {
     this.spans = state.spans;
     this.lost = state.lost;
+    this.deleted = state.deleted ?? 0;
     this.unsaved = state.unsaved && { start: state.unsaved.start, data: Buffer.from(state.unsaved.data, "base64") };
   }
 
@@ -74,11 +83,15 @@ export class LogFile {
 
   /** Bytes dropped to keep the file within its limit. */
   get dropped(): number {
-    return Math.max(0, this.last.end - this.lost - this.spans.reduce((sum, span) => sum + span.end - span.start, 0));
+    return Math.max(
+      0,
+      this.last.end - this.lost - this.deleted - this.spans.reduce((sum, span) => sum + span.end - span.start, 0),
+    );
   }
 
   get state(): LogFileState {
-    return { spans: this.spans.map((span) => ({ ...span })), lost: this.lost + (this.unsaved?.data.length ?? 0) };
+    const lost = this.lost + (this.unsaved?.data.length ?? 0);
+    return { spans: this.spans.map((span) => ({ ...span })), lost, deleted: this.deleted || undefined };
   }
 
   /** The same for a successor that goes on writing, with what the disk has not taken. */
@@ -168,8 +181,38 @@ export class LogFile {
       rmSync(next, { force: true });
     }
     // The last close of the old file frees all of it, which takes tens of milliseconds.
-    close(this.open(), () => {});
+    if (this.fd !== undefined) close(this.fd, () => {});
     this.fd = undefined;
+  }
+
+  get isOpen(): boolean {
+    return this.fd !== undefined;
+  }
+
+  /** Makes the file again if it was deleted: whole if it is still open, or else as a note of what was lost. */
+  restore(): boolean {
+    if (existsSync(this.path)) return false;
+    const { end } = this.last;
+    const note =
+      end > 0 ? Buffer.from(`[termcue: this log was deleted, with its first ${end} bytes]\n`) : Buffer.alloc(0);
+    try {
+      mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+      if (this.isOpen) this.copyTail(this.path, Buffer.alloc(0), 0);
+      else writeFileSync(this.path, note, { mode: 0o600 });
+    } catch {
+      // Writes go on failing, which the log records.
+      return false;
+    }
+    if (!this.isOpen && end > 0) {
+      this.spans = [
+        { start: 0, end: 0, at: 0 },
+        { start: end, end, at: note.length },
+      ];
+      [this.deleted, this.lost] = [end, 0];
+    }
+    this.close();
+    this.open();
+    return true;
   }
 
   /** Finishes a trim that was announced but cut short. */
@@ -201,7 +244,8 @@ export class LogFile {
   }
 
   private open(): number {
-    this.fd ??= openSync(this.path, constants.O_RDWR | constants.O_CREAT, 0o600);
+    // A new file in place of a deleted one would have a hole where the earlier text was.
+    this.fd ??= openSync(this.path, constants.O_RDWR | (this.fileBytes > 0 ? 0 : constants.O_CREAT), 0o600);
     return this.fd;
   }
 

@@ -16,7 +16,7 @@ const bytesIn = (folder) =>
 async function rawConnection(place, server = "engine") {
   const socket = connect(join(place.stateDir, `run/${server}.sock`)).on("error", () => {});
   const [greeting] = await once(socket, "data");
-  expect(String(greeting)).toMatch(/^termcue \{"protocol":1,"version":/);
+  expect(String(greeting)).toMatch(`termcue {"protocol":${server === "keeper" ? 2 : 1},"version":`);
   return socket;
 }
 

@@ -47,17 +47,27 @@ test("an engine whose files are gone is replaced by the next caller's", async ({
   expect((await place.json(["send", "a", "alive"])).output).toBe("alive");
 });
 
-test("a keeper whose protocol does not fit is left running", async ({ place }) => {
+test("a keeper whose protocol does not fit is left running, until it is stopped or has no programs", async ({
+  place,
+}) => {
   await place.cli(["open", "a", "cat"]);
   const before = await place.json(["status"]);
-  const other = installCopy(place, "99.0.0", (text) => text.replace("KEEPER_PROTOCOL = 1", "KEEPER_PROTOCOL = 2"));
-  for (const args of [["ls"], ["stop", "--force"]]) {
-    expect((await other.json(args)).error).toMatchObject({
+  const speaking = (version, protocol) =>
+    installCopy(place, version, (text) => text.replace(/KEEPER_PROTOCOL = \d+/, `KEEPER_PROTOCOL = ${protocol}`));
+  const [older, newer] = [speaking("0.0.1", 1), speaking("99.0.0", 99)];
+  for (const { error } of [await newer.json(["ls"]), await older.json(["stop", "--force"])])
+    expect(error).toMatchObject({
       code: "versionMismatch",
       message: expect.stringContaining(`pid ${before.keeperPid}`),
     });
-  }
+  expect((await newer.json(["stop"])).error.code).toBe("programsRunning");
   expect(await place.json(["status"])).toEqual(before);
+  expect(await newer.json(["stop", "--force"])).toEqual({ stopped: true, ended: 1 });
+
+  await place.cli(["open", "b", "true"]);
+  expect(await newer.json(["run", "echo replaced"])).toMatchObject({ output: "replaced" });
+  expect(await newer.json(["status"])).toMatchObject({ keeperVersion: "99.0.0", ended: 2 });
+  await newer.json(["stop"]);
 });
 
 test.for(["the keeper", "both processes"])(

@@ -3,7 +3,7 @@
 import { realpathSync } from "node:fs";
 import { usesProc } from "../../store/confinement.js";
 import { fingerprint, type StateFolder } from "../../store/folders.js";
-import { setSoftLimit, softLimit } from "../libc.js";
+import { limitOf, setLimit } from "./limits.js";
 
 const RLIMIT_RSS = 5;
 const RLIMIT_LOCKS = 10;
@@ -24,11 +24,14 @@ export class Brand {
 
   /** Pid 0 is this process. */
   put(pid: number, id: string | undefined): void {
-    if (available) setSoftLimit(pid, this.resource, id === undefined ? undefined : this.numberOf(id));
+    const [, hard] = (available && limitOf(pid, this.resource)) || [];
+    if (hard === undefined) return;
+    const soft = id === undefined ? hard : this.numberOf(id);
+    if (soft <= hard) setLimit(pid, this.resource, [soft, hard]);
   }
 
   read(pid: number): string | undefined {
-    const offset = ((available && softLimit(pid, this.resource)) || 0n) - this.base;
+    const offset = ((available && limitOf(pid, this.resource)?.[0]) || 0n) - this.base;
     return offset >= 0n && offset < IDS ? offset.toString(36).padStart(8, "0") : undefined;
   }
 }

@@ -1,5 +1,5 @@
 import type { Activity } from "../../protocol/keeper.js";
-import { adoptOrphans, reap } from "../libc.js";
+import { isStartedByKeeper } from "../children.js";
 import { TERMINAL_BRAND } from "./brands.js";
 import { childrenOf, linkOf, listProc, readProc, type Stat, statOf, treeOf } from "./proc.js";
 import { sleepOf } from "./syscalls.js";
@@ -12,7 +12,6 @@ const TCP_LISTEN = "0A";
 export class LinuxSystem implements System {
   readonly tier = "kernel";
   readonly reason = "/proc shows which system call each thread sleeps in";
-  private spawned: (pid: number) => boolean = () => true;
 
   activity(family: Family, group: number): Activity {
     const look = (): Stat[] => treeOf(family.rootPid).filter((stat) => stat.group === group);
@@ -23,18 +22,10 @@ export class LinuxSystem implements System {
     return again ? activityOf(look(), family.device) : activity;
   }
 
-  branding<T>(id: string, spawn: () => T): T {
-    TERMINAL_BRAND.put(0, id);
-    try {
-      return spawn();
-    } finally {
-      TERMINAL_BRAND.put(0, undefined);
-    }
-  }
-
   async processes(family: Family): Promise<Process[]> {
     const attached = family.rootAlive ? treeOf(family.rootPid) : [];
-    const adopted = this.orphans()
+    const adopted = childrenOf(process.pid, process.pid)
+      .filter((pid) => !isStartedByKeeper(pid))
       .map(treeOf)
       .filter((tree) => tree.some((stat) => belongs(stat, family)));
     const describe = (stat: Stat, orphan: boolean): Process => ({
@@ -45,8 +36,7 @@ export class LinuxSystem implements System {
       started: stat.started,
       runnable: isRunnable(stat),
       cpuMs: stat.ticks * 10,
-      ignoresHangUp: (stat.ignoredSignals & 1) !== 0,
-      detached: orphan || stat.session !== family.rootPid,
+      detached: orphan || stat.session !== family.session,
     });
     return [...attached.map((stat) => describe(stat, false)), ...adopted.flat().map((stat) => describe(stat, true))];
   }
@@ -60,19 +50,6 @@ export class LinuxSystem implements System {
       .map((line) => line.trim().split(/ +/))
       .filter((fields) => fields[3] === TCP_LISTEN && sockets.has(`socket:[${fields[9]}]`))
       .map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16));
-  }
-
-  /** As their parent, the keeper can find detached processes, and may inspect them where Yama is on. */
-  watchOrphans(spawned: (pid: number) => boolean): void {
-    this.spawned = spawned;
-    adoptOrphans();
-    // A keeper that was started from another's terminal does not end with that terminal.
-    TERMINAL_BRAND.put(0, undefined);
-    process.on("SIGCHLD", () => this.orphans().forEach(reap));
-  }
-
-  private orphans(): number[] {
-    return childrenOf(process.pid, process.pid).filter((pid) => !this.spawned(pid));
   }
 }
 
@@ -107,8 +84,9 @@ function activityOf(members: Stat[], device: string): Activity {
 
 function belongs(stat: Stat, family: Family): boolean {
   if (family.known.get(stat.pid) === stat.started) return true;
-  // The kernel gives out no pid that a session still bears, so this one is the root's unless it was reused since.
-  if (stat.session === family.rootPid && (family.rootAlive || family.known.size === 0)) return true;
+  // The kernel gives out no pid that a session still bears, so this one is the program's unless it was reused since.
+  const led = family.rootAlive || family.session !== family.rootPid;
+  if (stat.session === family.session && (led || family.known.size === 0)) return true;
   const marker = new RegExp(`(?:^|\0)${MARKER}=(\\w+)`).exec(readProc(`${stat.pid}/environ`) ?? "")?.[1];
   if (marker) return marker === family.id;
   if (readProc(`${stat.pid}/limits`)?.includes(` ${TERMINAL_BRAND.numberOf(family.id)} `)) return true;

@@ -1,12 +1,10 @@
 import type { Socket } from "node:net";
 import { TermcueError } from "../../protocol/errors.js";
-import { confinementOf, usesProc } from "../../store/confinement.js";
+import { isInOwnSandbox, usesProc } from "../../store/confinement.js";
 import { SANDBOX_REMEDY } from "../../store/folders.js";
 import { peerPid } from "../libc.js";
 import { parentsByPs } from "./portable.js";
 import { statOf } from "./proc.js";
-
-const own = usesProc() ? confinementOf("self") : undefined;
 
 /** The pid of the process that connected. */
 export function callerPid(socket: Socket): number {
@@ -28,11 +26,7 @@ export function ancestorsOf(pid: number, top: number): number[] {
 
 /** Why this caller cannot be served: a program started for it here would run outside its sandbox. */
 export function refusalFor(socket: Socket): TermcueError | undefined {
-  try {
-    if (own === undefined || confinementOf(callerPid(socket)) === own) return undefined;
-  } catch {
-    // A caller that cannot be inspected is in another sandbox.
-  }
+  if (!usesProc() || isInOwnSandbox(callerPid(socket))) return undefined;
   return new TermcueError(
     "sandboxed",
     `This process is not in the same sandbox as termcue's keeper. ${SANDBOX_REMEDY}`,

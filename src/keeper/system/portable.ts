@@ -1,5 +1,6 @@
 import { execFile, execFileSync } from "node:child_process";
 import type { Activity } from "../../protocol/keeper.js";
+import { isGone } from "./signals.js";
 import { type Family, MARKER, type Process, type System } from "./system.js";
 
 const COLUMNS = "pid=,ppid=,pgid=,stat=,tty=,time=,lstart=,command=";
@@ -8,6 +9,7 @@ const ROW = /^ *(\d+) +(\d+) +(\d+) (\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ [\d:]+ \
 /** The portable tier: asks `ps` and `lsof`, and cannot see what a process waits for. */
 export class PortableSystem implements System {
   readonly tier = "portable";
+  listingFault: string | undefined;
   private lastListing: Promise<unknown> = Promise.resolve();
   private nextListing: Promise<RegExpMatchArray[]> | undefined;
 
@@ -17,12 +19,12 @@ export class PortableSystem implements System {
     return { reading: "unknown", polling: false, runnable: false };
   }
 
-  branding<T>(_id: string, spawn: () => T): T {
-    return spawn();
-  }
-
   async processes(family: Family): Promise<Process[]> {
     const rows = await this.listing();
+    // A listing that lacks even the keeper proves nothing about any other process.
+    this.listingFault = rows.some(([, pid]) => Number(pid) === process.pid) ? undefined : "`ps` is missing or fails";
+    if (this.listingFault) return knownGroups(family);
+    const isLeader = (pid: number): boolean => pid === family.session && pid !== family.rootPid;
     const all = rows.map(([, pid, parent, group, state = "", tty, time = "", started = "", line = ""]) => ({
       process: {
         pid: Number(pid),
@@ -33,7 +35,6 @@ export class PortableSystem implements System {
         started,
         runnable: /^[RDU]/.test(state),
         cpuMs: time.split(/[-:]/).reduce((sum, part) => sum * 60 + Number(part), 0) * 1000,
-        ignoresHangUp: false,
         detached: false,
       },
       onTerminal: family.device === `/dev/${tty}`,
@@ -41,7 +42,7 @@ export class PortableSystem implements System {
     }));
     const found = new Map<number, Process>();
     const gather = (process: Process, detached: boolean): void => {
-      if (found.has(process.pid)) return;
+      if (found.has(process.pid) || isLeader(process.pid)) return;
       found.set(process.pid, { ...process, detached });
       for (const child of all.filter((row) => row.process.parent === process.pid)) {
         gather(child.process, detached || (family.device.startsWith("/dev/") && !child.onTerminal));
@@ -63,8 +64,6 @@ export class PortableSystem implements System {
     return [...text.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port));
   }
 
-  watchOrphans(): void {}
-
   /** One `ps` runs at a time. Those who ask meanwhile share the next, since the one under way may be out of date. */
   private listing(): Promise<RegExpMatchArray[]> {
     this.nextListing ??= this.lastListing.then(async () => {
@@ -77,6 +76,26 @@ export class PortableSystem implements System {
   }
 }
 
+/** All that can be known without a listing: the program's own process group, and those seen in the foreground. */
+function knownGroups(family: Family): Process[] {
+  const groups = new Set([family.rootPid, family.foregroundGroup(), ...family.known.keys()]);
+  return [...groups]
+    .filter((group) => group > 1 && group !== (family.session === family.rootPid ? 0 : family.session))
+    .filter((group) => !isGone(-group))
+    .map((group) => ({
+      pid: group,
+      parent: group === family.rootPid ? 0 : family.rootPid,
+      group,
+      command: "a process group",
+      started: "",
+      runnable: false,
+      cpuMs: 0,
+      detached: false,
+      wholeGroup: true,
+    }));
+}
+
+const PS_TIMEOUT_MS = 10_000;
 const env = { PATH: `${process.env.PATH}:/bin:/usr/bin:/usr/sbin`, LC_ALL: "C" };
 
 /** Every process's parent. */
@@ -87,5 +106,6 @@ export function parentsByPs(): Map<number, number> {
 
 /** Both programs exit with 1 when nothing matches, so only their output counts. */
 function output(file: string, args: string[]): Promise<string> {
-  return new Promise((resolve) => execFile(file, args, { env, maxBuffer: 2 ** 28 }, (_error, text) => resolve(text)));
+  const options = { env, maxBuffer: 2 ** 28, timeout: PS_TIMEOUT_MS, killSignal: "SIGKILL" as const };
+  return new Promise((resolve) => execFile(file, args, options, (_error, text) => resolve(text)));
 }

@@ -73,14 +73,13 @@ export interface Stat {
   ticks: number;
   threads: number[];
   started: string;
-  ignoredSignals: number;
 }
 
 export function statOf(pid: number): Stat | undefined {
   const text = readProc(`${pid}/stat`);
   if (!text) return undefined;
   const nameEnd = text.lastIndexOf(")");
-  const fields = text.slice(nameEnd + 2).split(" ", 31);
+  const fields = text.slice(nameEnd + 2).split(" ", 20);
   // Numbered as in proc(5).
   const field = (number: number): number => Number(fields[number - 3]);
   return {
@@ -93,7 +92,6 @@ export function statOf(pid: number): Stat | undefined {
     ticks: field(14) + field(15) + field(16) + field(17),
     threads: field(20) > 1 ? listProc(`${pid}/task`) : [pid],
     started: String(field(22)),
-    ignoredSignals: field(33),
   };
 }
 

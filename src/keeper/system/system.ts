@@ -8,6 +8,9 @@ export interface Family {
   /** The program that termcue started. Once it has ended, this number may belong to a stranger. */
   rootPid: number;
   rootAlive: boolean;
+  /** The pid of its session's leader: the program's own on a pipe, and on a terminal that of a shell of the keeper's. */
+  session: number;
+  foregroundGroup(): number;
   /** The path of its terminal device, or the link text of its pipe. */
   device: string;
   /** Processes that were seen in it before, by pid, with their start. */
@@ -23,21 +26,20 @@ export interface Process {
   started: string;
   runnable: boolean;
   cpuMs: number;
-  ignoresHangUp: boolean;
   /** It has left the root's tree or session. */
   detached: boolean;
+  /** Processes cannot be listed, so this stands for all those of its group. */
+  wholeGroup?: boolean;
 }
 
 /** All that differs between systems. */
 export interface System {
   readonly tier: "kernel" | "portable";
   readonly reason: string;
+  /** Why the last listing of processes may lack some, if it may. */
+  readonly listingFault?: string;
   /** What the foreground group does. Quick, so it may leave `runnable` false where `reading` is unknown. */
   activity(family: Family, group: number): Activity;
-  /** Runs `spawn` so that the new process and its descendants can be told by more than their environment. */
-  branding<T>(id: string, spawn: () => T): T;
   processes(family: Family): Promise<Process[]>;
   listeningPorts(pids: number[]): Promise<number[]>;
-  /** Takes charge of orphans where the system allows it. `spawned` tells the children that others will collect. */
-  watchOrphans(spawned: (pid: number) => boolean): void;
 }

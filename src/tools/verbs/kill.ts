@@ -42,6 +42,7 @@ async function killEach(names: string[], { client, options }: Context): Promise<
   throw new TermcueError(first.code, lines(...new Set(errors.map(({ message }) => message)), others));
 }
 
-function describe({ name, detached }: Killed): string {
-  return `[killed ${oneLine(name)}${detached.length > 0 ? `, and what it had detached: ${processList(detached)}` : ""}]`;
+function describe({ name, detached, warning }: Killed): string {
+  const others = detached.length > 0 ? `, and what it had detached: ${processList(detached)}` : "";
+  return `[killed ${oneLine(name)}${others}${warning ? `; but ${warning}` : ""}]`;
 }
