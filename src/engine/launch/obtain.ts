@@ -23,7 +23,7 @@ export async function obtain(
     request.name === undefined ? undefined : registry.named(space, request.name);
   if (lookUp()?.dying) await lookUp()?.dying;
   const named = lookUp();
-  if (named && !access.mayReach(call.caller, named))
+  if (named && !access.mayReach(call.caller, named) && !access.mayReplace(named))
     throw new TermcueError(
       "accessDenied",
       `The name ${quote(named.about.name)} belongs to a terminal that is not this agent's. Choose another.`,

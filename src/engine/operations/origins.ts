@@ -48,8 +48,8 @@ export const answer: Operation<"answer"> = ({ question, allow }, { questions }) 
 
 export const changeGrant: Operation<"changeGrant"> = ({ origin: id, action }, { origins }) => {
   const origin = origins.get(id) ?? gone("agent");
-  if (action === "revoke") origins.save({ ...origin, grant: "revoked" });
-  else if (action === "forget") origins.end(origin);
+  if (action === "revoke") origins.refuse(origin, "revoked");
+  else if (action === "forget") origins.dismiss(origin);
   else origins.rotate(origin);
   return null;
 };

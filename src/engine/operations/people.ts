@@ -57,9 +57,10 @@ export const watch: Operation<"watch"> = async ({ terminal, after, cols, rows, l
 };
 
 export const keys: Operation<"keys"> = async ({ terminal, bytes }, context) => {
-  const { call, keeper } = context;
+  const { call, keeper, origins } = context;
   const inControl = terminal.about.personal || terminal.control?.asked === false;
   if (terminal.progress.inputKeys.includes(call.key) || (!inControl && NO_KEYSTROKE.test(bytes))) return null;
+  origins.makeExclusive(terminal);
   const taking = take(terminal, context);
   const tag: InputTag = { key: call.key, owner: call.caller.owner, asked: false, byPerson: true };
   terminal.sent++;
@@ -76,8 +77,9 @@ export const control: Operation<"control"> = async ({ terminal, take: taking }, 
 };
 
 /** Unlike `kill`, it leaves the terminal there, so that its agent learns how it ended. */
-export const signal: Operation<"signal"> = async ({ terminal, terminate }, { keeper }) => {
+export const signal: Operation<"signal"> = async ({ terminal, terminate }, { keeper, origins }) => {
   const { id, shell, about, progress } = terminal;
+  if (terminate) for (const origin of origins.all()) if (origin.terminal === id) origins.distrust(origin);
   if (!terminate) await keeper.ask("interrupt", { id });
   else if (!progress.closed) await keeper.ask("kill", { id, shell: shell !== undefined || about.personal === true });
   return null;

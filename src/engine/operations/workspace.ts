@@ -83,7 +83,7 @@ async function close(pane: string, { panes, origins, registry }: Context): Promi
   const stored = panes.byId.get(pane) ?? gone("pane");
   const terminal = panes.terminalOf(pane);
   stored.dormant = undefined;
-  for (const origin of origins.all()) if (origin.pane === pane) origins.end(origin);
+  for (const origin of origins.all()) if (origin.pane === pane) origins.dismiss(origin);
   if (terminal) await (terminal.dying ?? registry.kill(terminal));
 }
 

@@ -6,7 +6,7 @@ import { isGone } from "../owners.js";
 import type { Context } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { startOwn } from "../workspace/own-pane.js";
-import type { Origin } from "./origins.js";
+import { isDistrusted, type Origin } from "./origins.js";
 
 type Applicant = Pick<Origin, "id" | "createdBy" | "name" | "cwd" | "unattended" | "host" | "parent">;
 
@@ -29,10 +29,24 @@ export function admitCaller(applicant: Applicant, pane: string | undefined, cont
   const { call, origins, panes, standing } = context;
   const { pid, within } = call.caller;
   const place = pane ? { pane, terminal: panes.byId.get(pane)?.terminal } : { pane: randomUUID() };
-  const origin = origins.prepare({ parent: within && origins.get(within.origin)?.name, ...applicant, ...place, pid });
+  const lineage = within && lineageOf(within.origin, context);
+  const origin = origins.prepare({ ...lineage, ...applicant, ...place, pid });
+  // Whoever could type in the terminal that it runs in could direct it.
+  const home = standing.homeOf(call.caller);
+  if (home) origins.makeExclusive(home);
   if (!pane) addTab(origin, context);
   standing.brand.put(pid, origin.id);
   origins.save(origin);
+}
+
+/** An agent that is no longer registered may have been forgotten, so it cannot vouch for one that it starts. */
+function lineageOf(id: string, { origins }: Context): Pick<Origin, "parent" | "startedInside" | "distrusted"> {
+  const parent = origins.get(id);
+  return {
+    parent: parent?.name,
+    startedInside: [...(parent?.startedInside ?? []), id],
+    distrusted: !parent || isDistrusted(parent),
+  };
 }
 
 /** The id of the origin that a host's session is, unless the host runs in no pane. */

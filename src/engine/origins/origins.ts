@@ -9,6 +9,8 @@ import type { KeeperLink } from "../keeper-link.js";
 import { Kept } from "../kept.js";
 import { isGone } from "../owners.js";
 import type { Registry } from "../registry.js";
+import type { Terminal } from "../terminal/terminal.js";
+import { Inheritance } from "./inheritance.js";
 
 /** Nothing tells the engine of the end of a process that is not the keeper's child. */
 const CHECK_MS = 1000;
@@ -21,6 +23,10 @@ export interface Origin {
   name: string;
   /** The name of the origin that it was started inside, so that a refused agent cannot ask again as a stranger. */
   parent?: string;
+  /** The ids of all the origins that it was started inside. */
+  startedInside?: string[];
+  /** The person has refused or ended it, or an agent that it runs inside. No later decision undoes that. */
+  distrusted?: boolean;
   cwd: string;
   /** It ends with this process, and with its pane's terminal if that has one. */
   pid: number;
@@ -38,10 +44,14 @@ export interface Origin {
 /** Whose tasks and request ids they are: an origin with one credential. */
 export const granteeOf = ({ id, generation }: Origin): string => `${id}.${generation}`;
 
+export const isDistrusted = ({ distrusted, grant }: Origin): boolean =>
+  distrusted === true || grant === "denied" || grant === "revoked";
+
 /** The origins, from registration to their end, and the files that hold their credentials. */
 export class Origins {
   /** Rises with each change. */
   changes = 0;
+  readonly inheritance: Inheritance;
   private readonly kept: Kept<Origin>;
   private timer: NodeJS.Timeout | undefined;
 
@@ -51,6 +61,7 @@ export class Origins {
     private readonly registry: Registry,
   ) {
     this.kept = new Kept(keeper, "origin/");
+    this.inheritance = new Inheritance(folder, registry);
     const files = existsSync(folder.credentials) ? readdirSync(folder.credentials) : [];
     for (const id of files) if (!this.get(id)) rmSync(this.credentialOf(id), { force: true });
     registry.watchers.add(() => this.follow());
@@ -99,7 +110,38 @@ export class Origins {
     this.save({ ...origin, ...fresh, grant: "unasked", unattended: false });
   }
 
-  end({ id }: Origin): void {
+  refuse(origin: Origin, grant: "denied" | "revoked"): void {
+    this.save({ ...origin, grant });
+    this.distrust(origin);
+  }
+
+  /** It covers the agents inside it, or a refused agent could have one of those act for it. */
+  distrust({ id }: Origin): void {
+    for (const origin of this.all())
+      if (origin.id === id || origin.startedInside?.includes(id)) this.save({ ...origin, distrusted: true });
+  }
+
+  /** Keeps a terminal from every agent but the one that has it now. Call it before the input that is the reason. */
+  makeExclusive(terminal: Terminal): void {
+    if (terminal.exclusive || !terminal.about.within || terminal.ended) return;
+    terminal.exclusive = true;
+    // The record on disk follows with the terminal's next event.
+    this.keeper.tell("note", { id: terminal.id, note: terminal.note });
+  }
+
+  /** The person ends it. Its process may live on, so it leaves its terminals to nobody. */
+  dismiss(origin: Origin): void {
+    this.distrust(origin);
+    this.remove(origin);
+  }
+
+  /** It has ended by itself. */
+  end(origin: Origin): void {
+    if (!isDistrusted(origin)) this.inheritance.leave(origin.id);
+    this.remove(origin);
+  }
+
+  private remove({ id }: Origin): void {
     this.kept.delete(id);
     rmSync(this.credentialOf(id), { force: true });
     this.changed();
@@ -108,6 +150,8 @@ export class Origins {
   endThoseGone(): void {
     const isOver = ({ pid, terminal }: Origin): boolean =>
       isGone(pid) || (terminal !== undefined && this.registry.get(terminal)?.ended !== false);
+    const wasKilled = ({ terminal }: Origin): boolean => this.registry.get(terminal ?? "")?.dying !== undefined;
+    for (const origin of this.all().filter(wasKilled)) this.dismiss(origin);
     for (const origin of this.all().filter(isOver)) this.end(origin);
     clearTimeout(this.timer);
     if (this.all().length > 0) this.timer = setTimeout(() => this.endThoseGone(), CHECK_MS);

@@ -33,7 +33,11 @@ export class Questions {
   answer(id: string, allow: boolean): void {
     const question = this.all().find((each) => each.id === id) ?? gone("question");
     if (question.kind === "close") this.closes.set(id, { question, allowed: allow });
-    else this.origins.save({ ...(this.origins.get(question.origin) as Origin), grant: allow ? "granted" : "denied" });
+    else {
+      const origin = this.origins.get(question.origin) as Origin;
+      if (allow) this.origins.save({ ...origin, grant: "granted" });
+      else this.origins.refuse(origin, "denied");
+    }
     this.registry.announce();
   }
 
@@ -67,7 +71,10 @@ export class Questions {
 
 function permissionFor(origin: Origin): Question {
   return {
-    ...{ id: granteeOf(origin), kind: "permission", origin: origin.id, pane: origin.pane },
+    id: granteeOf(origin),
+    kind: "permission",
+    origin: origin.id,
+    pane: origin.pane,
     title: `Let ${oneLine(origin.name, 80)} run terminal tasks?`,
     details: [
       `It is process ${origin.pid}, in ${oneLine(origin.cwd)}.`,
