@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext, TurnEndEvent, TurnEndEventResult } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../protocol/one-line.js";
 import type { Summary } from "../protocol/viewing.js";
+import type { ExecTools } from "../tools/exec/tools.js";
 import type { Processes } from "./processes.js";
 
 export const NOTICE = "termcue-notice";
@@ -28,6 +29,7 @@ export class Notices {
     private readonly pi: ExtensionAPI,
     private readonly context: ExtensionContext,
     private readonly processes: Processes,
+    private readonly tools: ExecTools,
   ) {}
 
   /** During a run the news waits for the end of a turn, since that turn's own calls may bring it. */
@@ -79,7 +81,11 @@ export class Notices {
     const news = this.news();
     if (news.length === 0) return undefined;
     for (const { paneId, state } of news) this.told.set(paneId, state);
-    const facts = news.map((each) => `Session ${each.session} (${oneLine(each.command, 60)}) ${happened(each)}.`);
+    const facts = news.map((each) => {
+      // Only a poll can tell whether that status is the command's or its profile's.
+      const known = this.tools.mayNotHaveRun(each.session as number) ? { ...each, exitCode: null } : each;
+      return `Session ${each.session} (${oneLine(each.command, 60)}) ${happened(known)}.`;
+    });
     const content = `${facts.join(" ")} Poll with write_stdin if you need the output.`;
     return { customType: NOTICE, content, display: true, details: { facts } };
   }

@@ -35,7 +35,7 @@ export class Session {
     this.processes = new Processes(sessionManager.getSessionId(), cwd, mode !== "tui", () => this.changed());
     this.client = new Client({ owner: this.processes.owner, durable: true, tied: true, cwd });
     this.tools = new ExecTools(this.client);
-    this.notices = new Notices(pi, context, this.processes);
+    this.notices = new Notices(pi, context, this.processes, this.tools);
     if (mode !== "tui") return;
 
     for (const entry of sessionManager.getEntries()) {

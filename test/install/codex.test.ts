@@ -1,8 +1,8 @@
 // Real Codex, set up by `termcue install`, with its sandbox on and a scripted model.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { execute, ROOT } from "../support/fixture.js";
+import { BIN, execute, ROOT } from "../support/fixture.js";
 import { test } from "./fixture.js";
 import { scriptedModel } from "./scripted-model.js";
 
@@ -134,4 +134,26 @@ describe.each([
     expect(inside).toMatch(/touch: .*Read-only file system/);
     expect(existsSync(outside)).toBe(false);
   });
+});
+
+test("Codex shows the model the exec tools' cue line, advice and log", async ({ place, needs, install }) => {
+  await setUp({ place, needs, install });
+  const exec = (input) => mcp("exec_command", { login: false, shell: "/bin/bash", ...input });
+  const server = [
+    `mcp_servers.termcue.command="${process.execPath}"`,
+    `mcp_servers.termcue.args=["${BIN}","mcp","--tools","exec"]`,
+  ];
+  const model = await codex(
+    place,
+    [
+      exec({ cmd: "read -p 'Name? '; read -sp 'Password: '", tty: true }),
+      mcp("write_stdin", { session_id: 1, chars: "Ada\n" }),
+      exec({ cmd: "seq 100000", max_output_tokens: 10 }),
+    ],
+    { settings: [ALLOW, ...server] },
+  );
+  const [asked, secret, cut] = model.results();
+  expect(asked).toMatch(/Cue: input: waiting at .*Name\?.*Next: write_stdin/);
+  expect(secret).toMatch(/It is the person's to type.*termcue attach exec-1/);
+  expect(readFileSync(/all of it is in (.*?plain\.log)/.exec(cut)[1], "utf8")).toHaveLength(588_895);
 });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { eventually, isAlive, ROOT } from "../support/fixture.js";
@@ -76,4 +76,28 @@ test("the manual's permission gate covers bash and both tools, in Code Mode too"
   for (const result of results.slice(0, 4)) expect(result).toContain("Not allowed");
   expect(results[4]).toContain("[sessionNotFound]");
   expect(existsSync(join(place.dir, "made"))).toBe(false);
+});
+
+test("the model and a Code Mode script both get the advice about a password", async ({ pi }) => {
+  pi.configure({ defaultTools: ["+codemode"] });
+  const cmd = "read -sp 'Password: '";
+  const code = `return (await tools.exec_command({ cmd: "${cmd}", tty: true, login: false })).notice;`;
+  for (const result of await pi.print(exec(cmd, { tty: true }), { name: "codemode", args: { code } }))
+    expect(result.match(/It is the person's to type/g)).toHaveLength(1);
+});
+
+test("a profile that replaces the shell is named, and its status is in no result or notice", async ({ pi, place }) => {
+  const profile = join(place.home, ".bash_profile");
+  writeFileSync(profile, "[ ! -p go ] || cat go; exec sh\n");
+  const run = (more) => exec("touch ran; exit 3", { login: true, ...more });
+  const ended = async () => {
+    await place.cli(["run", "--pipe", "echo > go"]);
+    await eventually(async () => expect((await place.cli(["ls", "--all"])).stdout).not.toContain("running"));
+    return exec("true");
+  };
+  const slow = [exec("mkfifo go"), run({ yield_time_ms: 250 }), ended, exec("true"), write(2, "")];
+  const results = await pi.print(run(), run({ tty: true }), ...slow);
+  for (const result of [results[0], results[1], results.at(-1)]) expect(result).toMatch(/did not run.*\.bash_profile/);
+  expect(pi.model.notices()).toEqual([expect.stringContaining("Session 2 (touch ran; exit 3) ended.")]);
+  expect(existsSync(join(place.dir, "ran"))).toBe(false);
 });

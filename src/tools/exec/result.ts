@@ -17,13 +17,20 @@ export function execResult(
   seen: SeenScreens,
   via: string | undefined,
   handOver?: string,
+  remark?: string,
 ): { data: ExecResult; text: string } {
   const ask = handOver || `tell them to run \`termcue attach ${reply.name}${viaOption(via)}\``;
   const phrase: Phrasing = (verb) => (verb === "ask" ? ask : (STEPS[verb] ?? "write_stdin"));
   const { screen, facts } = describeReply(reply, phrase, via, seen);
+  if (remark) facts.push(remark);
   const truncated = reply.output.length < reply.originalChars;
   const exitCode = reply.exitCode ?? EXIT.failure;
+  const saysMore = reply.cue !== "exit" || facts.length > 1 || reply.exitCode === undefined;
+  const cueLine = saysMore && `Cue: ${facts.join("; ")}`;
+  const cutLine = truncated && `Earlier output was cut; all of it is in ${logPlace(reply.log, via)}`;
+  const notice = lines(cueLine, cutLine);
   const data: ExecResult = {
+    ...(notice && { notice }),
     output: screen === undefined ? reply.output : lines(reply.output.trimEnd(), screen),
     ...(reply.session === undefined ? { exit_code: exitCode } : { session_id: reply.session }),
     wall_time_seconds: Number((wallMs / 1000).toFixed(4)),
@@ -32,16 +39,15 @@ export function execResult(
     output_truncated: truncated,
     cue: reply.cue,
   };
-  const saysMore = reply.cue !== "exit" || facts.length > 1 || reply.exitCode === undefined;
   const head = lines(
     `Chunk ID: ${data.chunk_id}`,
     `Wall time: ${data.wall_time_seconds.toFixed(4)} seconds`,
     reply.session === undefined
       ? `Process exited with code ${exitCode}`
       : `Process running with session ID ${reply.session}`,
-    saysMore && `Cue: ${facts.join("; ")}`,
+    cueLine,
     `Original token count: ${data.original_token_count}`,
-    truncated && `Earlier output was cut; all of it is in ${logPlace(reply.log, via)}`,
+    cutLine,
   );
   return { data, text: `${head}\nOutput:\n${data.output}` };
 }

@@ -49,6 +49,8 @@ export function execDefinitions({ defaultOutputTokens, defaultExecYieldMs, defau
 }
 
 export const EXEC_RESULT = T.Object({
+  /** The text's lines about the cue and a cut. Some hosts show the model nothing but these fields. */
+  notice: T.Optional(T.String()),
   output: T.String(),
   exit_code: T.Optional(T.Integer()),
   session_id: T.Optional(T.Integer()),

@@ -9,7 +9,7 @@ export interface Host {
 }
 
 /** Lower case, without folders or .exe, whichever system's path it is. */
-const nameOf = (shell: string): string =>
+export const shellName = (shell: string): string =>
   win32
     .basename(shell)
     .toLowerCase()
@@ -18,14 +18,14 @@ const nameOf = (shell: string): string =>
 /** Commands come in POSIX grammar, which Fish does not speak. */
 export function chooseShell(asked: string | undefined, configured: string | undefined, host: Host): string {
   const wanted = asked || configured || host.env.SHELL;
-  if (wanted && nameOf(wanted) !== "fish") return wanted;
+  if (wanted && shellName(wanted) !== "fish") return wanted;
   if (host.platform === "win32") return gitBashes(host.env).find(host.exists) ?? host.env.ComSpec ?? "cmd.exe";
   const order = host.platform === "darwin" ? ["/bin/zsh", "/bin/bash"] : ["/bin/bash", "/bin/zsh"];
   return order.find(host.exists) ?? "/bin/sh";
 }
 
 export function shellArguments(shell: string, command: string, login: boolean): string[] {
-  const name = nameOf(shell);
+  const name = shellName(shell);
   if (name === "cmd") return ["/d", "/s", "/c", command];
   if (name === "powershell" || name === "pwsh") return ["-NoLogo", "-NoProfile", "-Command", command];
   return [login ? "-lc" : "-c", notAnOption(command)];
