@@ -2,15 +2,20 @@
 import { promptGone, quote, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import type { Input } from "../protocol/requests.js";
+import { MAX_SECRETS, type Secret } from "../protocol/secrets.js";
+import { secretsInText } from "./launch/secrets.js";
 import type { Context } from "./services.js";
 import type { InputTag } from "./terminal/last-input.js";
 import type { Sighting, Terminal } from "./terminal/terminal.js";
-import { checkInput, partsOf } from "./typing.js";
+import { checkInput, partsOf, typedText } from "./typing.js";
 import { CueWatch } from "./waits/cue-watch.js";
 import { Wait } from "./waits/wait.js";
 
 /** A program that is starting may yet switch the echo off or throw typed input away, so its first input waits for it. */
 const STARTING = { quietMs: 250, maxMs: 5000 };
+
+/** How much of an unfinished line is searched for the name of a secret. */
+const LINE_SO_FAR = 256;
 
 /** Ctrl-E and Ctrl-U. */
 const CLEAR_LINE: InputPart = { text: "\x05\x15" };
@@ -70,12 +75,22 @@ export async function write(
     asked: at !== undefined,
     certain: at?.evidence === "kernel",
   };
+  const secrets = secretsTyped(built, terminal);
   const sent = ++terminal.sent;
   terminal.typing++;
   const facts = await keeper
-    .ask("write", { id: terminal.id, parts, tag, until: "probe" })
+    .ask("write", { id: terminal.id, parts, tag, until: "probe", secrets })
     .finally(() => terminal.typing--);
   call.probed = facts && { facts, sent, seq: terminal.progress.seq };
+}
+
+/** The secrets that an input gives away. Absent if there are none, which keeps the usual message small. */
+function secretsTyped(parts: InputPart[], { about, lastInput, display }: Terminal): Secret[] | undefined {
+  if (about.unmasked || about.personal) return undefined;
+  // An earlier input may have typed the name, and this one only the value.
+  const begun = lastInput && !lastInput.entered && !display.alternate ? display.transcript.beforeCursor() : "";
+  const secrets = secretsInText(begun.slice(-LINE_SO_FAR) + typedText(parts));
+  return secrets.length > 0 ? secrets.slice(0, MAX_SECRETS.typed) : undefined;
 }
 
 /** Whether the program is asking now, which decides how input is written and what counts as its echo. */

@@ -83,3 +83,12 @@ export function commandParts(command: string, { shell, display }: Terminal): Inp
   const escaped = escapeQuotes(text).replaceAll("\n", "\\n").replaceAll("\t", "\\t");
   return [{ text: `eval $' ${escaped}'\r` }];
 }
+
+/** The text that the parts type, without the paste marks and the `eval` that this file wraps it in. */
+export function typedText(parts: InputPart[]): string {
+  const written = parts.map((part) => part.text).join("");
+  const text = written.replace(/\x1b\[20[01]~/g, "").replaceAll("\r", "\n");
+  const evaluated = /^eval \$?' (.*)'\n$/s.exec(text)?.[1];
+  const unescaped: Record<string, string> = { "'\\t'": "\t", "\\t": "\t", "\\n": "\n" };
+  return evaluated?.replace(/'\\t'|\\./g, (code) => unescaped[code] ?? code.slice(1)) ?? text;
+}

@@ -1,36 +1,57 @@
-const [ASTERISK, ESC] = [0x2a, 0x1b];
+import { keyOfSecret, MAX_SECRETS, type Secret, textOfSecret } from "../protocol/secrets.js";
+import { SecretPattern } from "./secret-pattern.js";
+import { mayHold, type VisibleText, visibleText } from "./visible-text.js";
+
+const [LF, CR, SPACE, ASTERISK] = [0x0a, 0x0d, 0x20, 0x2a];
 const EMPTY = Buffer.alloc(0);
 /** More colour sequences than anything puts inside one secret. Past this, held output is let go. */
 const MAX_COLOUR_BYTES = 4096;
-/** How many of a secret's bytes are tried for rarity. */
-const ANCHORS = 24;
-
-/** Output as it reads: without the colours and erasures that grep, say, puts in the middle of a word. */
-interface Visible {
-  text: Buffer;
-  /** Where each of its bytes is in the output. */
-  placeOf(index: number): number;
-}
+/** Enough of a line to hold the name before a secret, even with a colour for each character. */
+const LOOK_BEHIND_BYTES = 1024;
+/** A start of a secret that is no longer than this is most likely a coincidence. */
+export const CHANCE_BYTES = 3;
 
 /** Replaces secrets in a byte stream with as many asterisks, however the stream is cut into chunks or coloured. */
 export class Masker {
-  private readonly secrets: Buffer[];
+  private readonly atLaunch: Map<string, SecretPattern>;
+  /** Oldest first. */
+  private readonly added = new Map<string, SecretPattern>();
+  private all: SecretPattern[] = [];
   /** No secret that is still open began further back than this. */
-  private readonly reach: number;
-  /** The end of the stream, unmasked, while it could be the start of a secret. */
-  private open = EMPTY;
-  /** The part of `open` that has not been passed on, with complete secrets masked. */
+  private reach = 0;
+  /** The end of the stream, unmasked: what could be the start of a secret, and its line before that. */
+  private recent = EMPTY;
+  /** The end of `recent` that has not been passed on, with complete secrets masked. */
   private held = EMPTY;
   private found = 0;
 
-  constructor(secrets: string[]) {
-    this.secrets = secrets.filter(Boolean).map((secret) => Buffer.from(secret));
-    this.reach = Math.max(0, ...this.secrets.map(({ length }) => length)) + 2 * MAX_COLOUR_BYTES;
+  constructor(secrets: Secret[]) {
+    const kept = secrets.filter(textOfSecret).slice(0, MAX_SECRETS.atLaunch);
+    this.atLaunch = new Map(kept.map((secret) => [keyOfSecret(secret), new SecretPattern(secret)]));
+    this.add([]);
+  }
+
+  get patterns(): readonly SecretPattern[] {
+    return this.all;
   }
 
   /** How much of a secret the held output could be. */
   get heldBytes(): number {
-    return this.held.length > 0 ? Math.max(1, visible(this.held).text.length) : 0;
+    return this.held.length > 0 ? Math.max(1, visibleText(this.held).text.length) : 0;
+  }
+
+  /** Past the limit, those that were added longest ago are forgotten. Those from the launch never are. */
+  add(secrets: Secret[]): void {
+    const { added, atLaunch } = this;
+    for (const secret of secrets.filter(textOfSecret)) {
+      const key = keyOfSecret(secret);
+      const pattern = added.get(key) ?? new SecretPattern(secret);
+      added.delete(key);
+      if (!atLaunch.has(key)) added.set(key, pattern);
+    }
+    for (const key of [...added.keys()].slice(0, -MAX_SECRETS.typed)) added.delete(key);
+    this.all = [...atLaunch.values(), ...added.values()];
+    this.reach = Math.max(0, ...this.all.map(({ bytes }) => bytes.length)) + 2 * MAX_COLOUR_BYTES;
   }
 
   /** How many secrets were masked since the last call. */
@@ -40,110 +61,82 @@ export class Masker {
     return found;
   }
 
+  /** Masks a whole text that is no part of the stream. */
+  maskText(text: string): string {
+    // A colour inside a secret is the only way for it to be there and not be found by this.
+    if (!this.all.some((pattern) => text.includes(pattern.text)) && !/\x1b\[[\d;]*[mK]/.test(text)) return text;
+    const data = Buffer.from(`${text}\n`);
+    // In input, a carriage return ends a line.
+    const visible = visibleText(
+      text.includes("\r") ? Buffer.from(data.map((byte) => (byte === CR ? LF : byte))) : data,
+    );
+    const matches = this.all.flatMap((pattern) => pattern.findIn(visible.text).map((at) => ({ at, pattern })));
+    for (const { at, pattern } of matches) blankOut(data, 0, visible, at, at + pattern.bytes.length);
+    return matches.length > 0 ? data.toString("utf8", 0, data.length - 1) : text;
+  }
+
   /** Returns what can be passed on now. */
   push(chunk: Buffer): Buffer {
-    if (this.secrets.length === 0) return chunk;
-    const seen = this.open.length;
-    const all = seen > 0 ? Buffer.concat([this.open, chunk]) : chunk;
+    if (this.all.length === 0) return chunk;
+    const seen = this.recent.length;
+    const data = seen > 0 ? Buffer.concat([this.recent, chunk]) : chunk;
     const passed = seen - this.held.length;
     // Nearly all output holds no secret, and then only its end matters, where one may begin.
-    const tail = Math.max(0, all.length - this.reach);
-    const suspect = tail === 0 || this.secrets.some((secret) => mayHold(all, secret));
-    const out = suspect || seen > 0 ? Buffer.concat([this.held, chunk]) : chunk;
-    const { text, placeOf } = visible(all, suspect ? 0 : tail);
-    for (const secret of suspect ? this.secrets : []) {
-      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1)) {
-        if (placeOf(at + secret.length - 1) < seen) continue;
-        for (let index = at; index < at + secret.length; index++) {
-          if (placeOf(index) >= passed) out[placeOf(index) - passed] = ASTERISK;
-        }
-        this.found++;
+    const tail = Math.max(0, data.length - this.reach);
+    const suspects = tail === 0 ? this.all : this.all.filter(({ bytes }) => mayHold(data, bytes));
+    const out = suspects.length > 0 || this.held.length > 0 ? Buffer.concat([this.held, chunk]) : chunk;
+    const visible = visibleText(data, suspects.length > 0 ? 0 : tail);
+    const { text, placeOf } = visible;
+    for (const pattern of suspects) {
+      for (const at of pattern.findIn(text)) {
+        const end = at + pattern.bytes.length;
+        const last = placeOf(end - 1);
+        // A word is masked only once the character after it has come, which may be in a later chunk.
+        if (pattern.isWord ? last >= passed && out[last - passed] !== ASTERISK : last >= seen) this.found++;
+        blankOut(out, passed, visible, at, end);
       }
     }
-    const begun = Math.max(...this.secrets.map((secret) => overlap(text, secret)));
-    const length = begun > 0 ? all.length - placeOf(text.length - begun) : 0;
-    const openBytes = length > begun + MAX_COLOUR_BYTES ? 0 : length;
+    const begun = this.begunIn(text);
+    const length = begun > 0 ? data.length - placeOf(text.length - begun) : 0;
+    const openBytes = length > 6 * begun + MAX_COLOUR_BYTES ? 0 : length;
     const ready = Math.max(0, out.length - openBytes);
-    this.open = Buffer.from(all.subarray(all.length - openBytes));
+    const before = data.subarray(Math.max(0, data.length - openBytes - LOOK_BEHIND_BYTES), data.length - openBytes);
+    this.recent = Buffer.from(data.subarray(data.length - openBytes - before.length + before.lastIndexOf(LF) + 1));
     this.held = Buffer.from(out.subarray(ready));
     return out.subarray(0, ready);
   }
 
   /** Gives up what is held. If the secret goes on after all, the rest is still masked. */
   release(): Buffer {
-    const { held, open } = this;
-    const { text, placeOf } = visible(open);
+    const { held, recent } = this;
+    if (held.length === 0) return held;
     this.held = EMPTY;
-    // Most of a secret is as bad as all of it, and is no coincidence.
-    const most = this.secrets.some((secret) => overlap(text, secret) >= Math.max(8, secret.length / 2));
-    if (!most || held.length === 0) return held;
-    this.found++;
-    const places = Array.from(text, (_, index) => placeOf(index) - (open.length - held.length));
-    for (const place of places) if (place >= 0) held[place] = ASTERISK;
+    const visible = visibleText(recent);
+    const { length } = visible.text;
+    for (const pattern of this.all) {
+      const begun = pattern.begunIn(visible.text);
+      // Most of a secret is as bad as all of it, and is no coincidence.
+      if (begun < Math.max(8, pattern.bytes.length / 2) && begun < pattern.bytes.length) continue;
+      blankOut(held, recent.length - held.length, visible, length - begun, length);
+      this.found++;
+      break;
+    }
     return held;
   }
+
+  private begunIn(text: Buffer): number {
+    const longestIn = (part: Buffer): number => this.all.reduce((most, each) => Math.max(most, each.begunIn(part)), 0);
+    // A space at the end may be the first half of a line wrap.
+    const beforeSpace = text.at(-1) === SPACE && text.length > CHANCE_BYTES + 1 ? longestIn(text.subarray(0, -1)) : 0;
+    return Math.max(longestIn(text), beforeSpace > CHANCE_BYTES ? beforeSpace + 1 : 0);
+  }
 }
 
-/** Shared, since a result is used before the next is made. */
-let scratch = { text: EMPTY, places: new Int32Array(0) };
-
-function visible(data: Buffer, from = 0): Visible {
-  if (!data.includes(ESC, from)) return { text: data.subarray(from), placeOf: (index) => from + index };
-  if (scratch.text.length < data.length)
-    scratch = { text: Buffer.alloc(data.length), places: new Int32Array(data.length) };
-  const { text, places } = scratch;
-  let length = 0;
-  for (let at = from; at < data.length; ) {
-    const byte = data[at] as number;
-    const end = byte === ESC ? invisibleEnd(data, at) : 0;
-    if (end > 0) at = end;
-    else {
-      text[length] = byte;
-      places[length++] = at++;
-    }
+/** Masks a range of the visible text in `out`, which holds the output from `offset` on. */
+function blankOut(out: Buffer, offset: number, { placeOf, redrawn }: VisibleText, from: number, to: number): void {
+  for (let index = from; index < to; index++) {
+    const [place, again] = [placeOf(index), redrawn?.get(index) ?? -1];
+    if (place >= offset) out[place - offset] = ASTERISK;
+    if (again >= offset) out[again - offset] = ASTERISK;
   }
-  return { text: text.subarray(0, length), placeOf: (index) => places[index] as number };
-}
-
-/** False only if the secret is certainly not there. It looks just at the places of the byte that seems rarest. */
-function mayHold(data: Buffer, secret: Buffer): boolean {
-  let [anchor, first] = [0, -1];
-  // From the first half, so that what follows it is enough to tell.
-  for (let index = 0; index < Math.min(secret.length / 2, ANCHORS); index++) {
-    const at = data.indexOf(secret[index] as number);
-    if (at < 0) return false;
-    if (at > first) [anchor, first] = [index, at];
-  }
-  for (let start = first; start >= 0; start = data.indexOf(secret[anchor] as number, start + 1)) {
-    let index = anchor;
-    for (let at = start; index < secret.length && at < data.length; ) {
-      const end = data[at] === ESC ? invisibleEnd(data, at) : 0;
-      if (end === 0 && data[at] !== secret[index]) break;
-      if (end === 0) index++;
-      at = end || at + 1;
-    }
-    if (index === secret.length) return true;
-  }
-  return false;
-}
-
-/** The end of a colour or erase-line sequence at `at`, or of the data if it ends inside what may be one; or else 0. */
-function invisibleEnd(data: Buffer, at: number): number {
-  if (at + 1 < data.length && data[at + 1] !== 0x5b) return 0;
-  for (let next = at + 2; next < data.length; next++) {
-    const byte = data[next] as number;
-    if (byte === 0x6d || byte === 0x4b) return next + 1;
-    if (byte < 0x30 || byte > 0x3b) return 0;
-  }
-  return data.length;
-}
-
-/** The length of the longest end of `text` that is a start of `secret`, short of the whole. */
-function overlap(text: Buffer, secret: Buffer): number {
-  const first = secret[0] as number;
-  for (let at = text.indexOf(first, Math.max(0, text.length - secret.length + 1)); at >= 0; ) {
-    if (secret.compare(text, at, text.length, 0, text.length - at) === 0) return text.length - at;
-    at = text.indexOf(first, at + 1);
-  }
-  return 0;
 }

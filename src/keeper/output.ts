@@ -2,8 +2,9 @@ import { Socket, type SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
 import { KiB } from "../protocol/limits.js";
 import type { Secret } from "../protocol/secrets.js";
-import { readSome } from "./libc.js";
-import { Masker } from "./masker.js";
+import { lineDiscipline, readSome } from "./libc.js";
+import { CHANCE_BYTES, Masker } from "./masker.js";
+import { RedrawMasker } from "./redraw-masker.js";
 import type { Child } from "./spawn.js";
 
 /** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
@@ -17,7 +18,7 @@ const READ_MS = 0.5;
  * How long output that could be the start of a secret waits for the rest. A few characters are most likely a
  * coincidence, and should show soon.
  */
-const SHORT_HOLD = { bytes: 3, ms: 500, atPromptMs: 100 };
+const SHORT_HOLD = { bytes: CHANCE_BYTES, ms: 500, atPromptMs: 100 };
 const LONG_HOLD_MS = 5000;
 /** What follows a keystroke this closely is its echo, and a person is waiting to see it. */
 const ECHO_MS = 20;
@@ -34,7 +35,8 @@ export interface OutputSink {
 /** Reads a program's output, masks it, and passes it on in batches. */
 export class Output {
   private readonly socket: Socket;
-  private masker: Masker;
+  private readonly masker: Masker;
+  private readonly redraws = new RedrawMasker();
   private batch: Buffer[] = [];
   private batchBytes = 0;
   private batchTimer: NodeJS.Timeout | undefined;
@@ -46,7 +48,7 @@ export class Output {
 
   constructor(
     private readonly child: Child,
-    private secrets: Secret[],
+    secrets: Secret[],
     private readonly sink: OutputSink,
   ) {
     this.masker = new Masker(secrets);
@@ -74,24 +76,22 @@ export class Output {
   }
 
   addSecrets(secrets: Secret[]): void {
-    if (secrets.length === 0) return;
-    this.release();
-    this.secrets = [...this.secrets, ...secrets];
-    this.masker = new Masker(this.secrets);
+    if (secrets.length > 0) this.masker.add(secrets);
   }
 
   /** Masks a whole text that is not output, such as a process's command line. */
   maskText(text: string): string {
-    if (this.secrets.length === 0) return text;
-    return new Masker(this.secrets)
-      .push(Buffer.from(`${text}\0`))
-      .toString()
-      .slice(0, -1);
+    return this.masker.maskText(text);
   }
 
   /** Call it just before input is written. */
-  onInput(_text: string): void {
-    this.typedAt = performance.now();
+  onInput(text: string): void {
+    const typed = this.masker.patterns.filter((pattern) => text.includes(pattern.text));
+    // What looks like the start of a secret in this echo is one, and must wait for the rest.
+    this.typedAt = typed.length > 0 ? Number.NEGATIVE_INFINITY : performance.now();
+    const masked = typed.length > 0 ? this.maskText(text) : text;
+    const hidden = typed.filter((pattern) => masked.split(pattern.text).length < text.split(pattern.text).length);
+    this.redraws.onInput(masked, hidden, () => !lineDiscipline(this.child.fd).canonical);
   }
 
   /** Passes on all that the program has written so far, and tells whether any of it had not been read. */
@@ -111,7 +111,7 @@ export class Output {
   release(): void {
     this.flush();
     clearTimeout(this.holdTimer);
-    if (this.masker.heldBytes > 0) this.sink.output(this.masker.release(), this.masker.takeCount());
+    if (this.masker.heldBytes > 0) this.pass(this.masker.release());
   }
 
   /** The same, if it is probably the end of a prompt. */
@@ -152,6 +152,10 @@ export class Output {
     return this.batchBytes >= batchBytes;
   }
 
+  private pass(data: Buffer): void {
+    this.sink.output(this.redraws.mask(data), this.masker.takeCount());
+  }
+
   private take(length: number): void {
     this.batch.push(Buffer.from(inbox.subarray(0, length)));
     this.batchBytes += length;
@@ -165,7 +169,7 @@ export class Output {
     this.batch = [];
     this.batchBytes = 0;
     this.readAt = performance.now();
-    if (data.length > 0) this.sink.output(data, this.masker.takeCount());
+    if (data.length > 0) this.pass(data);
     clearTimeout(this.holdTimer);
     const held = this.masker.heldBytes;
     if (held === 0) return;

@@ -1,9 +1,11 @@
 import { randomBytes } from "node:crypto";
 import { basename, resolve } from "node:path";
+import { Masker } from "../../keeper/masker.js";
 import { TermcueError } from "../../protocol/errors.js";
 import type { Launch } from "../../protocol/keeper.js";
 import { DEFAULTS } from "../../protocol/limits.js";
 import type { LaunchRequest } from "../../protocol/requests.js";
+import type { Secret } from "../../protocol/secrets.js";
 import { notAnOption, shellQuote } from "../../protocol/shell-quote.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { Call } from "../call.js";
@@ -11,7 +13,7 @@ import type { ShellKind } from "../terminal/shell.js";
 import type { About } from "../terminal/state.js";
 import { checkArguments, checkDirectory, checkSize, findProgram, requireProgram } from "./checks.js";
 import { environmentFor } from "./environment.js";
-import { maskText, secretsIn } from "./secrets.js";
+import { secretsOfLaunch } from "./secrets.js";
 import { shellStart } from "./shell-start.js";
 
 /** `personal`: a person's own, which gets their usual shell, is not masked, and is out of agents' reach. */
@@ -31,7 +33,8 @@ export function planLaunch(request: Wanted, oneShot: boolean, call: Call, folder
   const cwd = resolve(call.scope.cwd, request.cwd ?? "");
   checkDirectory(cwd);
   let env = environmentFor(request.callerEnv, request.env ?? {}, cwd, personal === true);
-  const secrets = request.mask === false || personal ? [] : secretsIn(env);
+  const unmasked = request.mask === false || undefined;
+  const secrets = unmasked || personal ? [] : secretsOfLaunch(request, env);
   if (!argv && !command?.trim() && (oneShot || pipe || command !== undefined)) {
     throw new TermcueError("invalidRequest", "The command is empty. Give one, or open a shell by leaving it out.");
   }
@@ -48,15 +51,31 @@ export function planLaunch(request: Wanted, oneShot: boolean, call: Call, folder
   const { owner, durable, within } = call.caller;
   return {
     about: {
-      ...{ id, command: maskText(commandOf(request) ?? basename(file), secrets), cwd, size, pipe, shell },
-      ...{ owner, durable, createdAt: Date.now(), createdBy: call.key, personal, within },
+      id,
+      command: commandOf(request, secrets) ?? basename(file),
+      cwd,
+      size,
+      pipe,
+      shell,
+      owner,
+      durable,
+      createdAt: Date.now(),
+      createdBy: call.key,
+      personal,
+      within,
+      unmasked,
     },
     launch: { id, file, args, env, cwd, umask, secrets, callerPid: call.caller.pid, size: pipe ? undefined : size },
   };
 }
 
-export function commandOf({ command, argv, label }: LaunchRequest): string | undefined {
-  return label ?? argv?.map(shellQuote).join(" ") ?? command;
+/** The command as it is listed, with these secrets masked. */
+export function commandOf({ command, argv, label }: LaunchRequest, secrets: Secret[]): string | undefined {
+  const masker = new Masker(secrets);
+  // Quoting would change a secret that holds a quote, so such an argument is masked first.
+  const quoted = argv?.map((argument) => shellQuote(argument.includes("'") ? masker.maskText(argument) : argument));
+  const text = label ?? quoted?.join(" ") ?? command;
+  return text && masker.maskText(text);
 }
 
 function defaultShell(path: string | undefined, cwd: string): string {

@@ -1,38 +1,44 @@
-// Picks the values in an environment that output should not show.
-import { existsSync } from "node:fs";
+// Picks the values in an environment, a command or typed text that output should not show.
+import type { LaunchRequest } from "../../protocol/requests.js";
+import { keyOfSecret, MAX_SECRETS, type Secret, textOfSecret } from "../../protocol/secrets.js";
+import { secretsByName } from "./secret-assignments.js";
+import { secretsByFormat } from "./secret-formats.js";
+import { secretsOfSetting } from "./secret-values.js";
 
-const SECRET_NAME =
-  /TOKEN(?!IZ|S)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|APIKEY|(^|_)(KEY|KEYS|PASS|PAT|AUTH|AUTHORIZATION|COOKIE)(_|$)|._PWD$/i;
-/** These say where a secret is or how it is used, and are none themselves. */
-const ABOUT_A_SECRET =
-  /_(FILE|PATH|DIR|SOCK|SOCKET|URL|URI|HOST|ENDPOINT|NAME|USER|USERNAME|TYPE|MODE|METHOD|HELPER|PROVIDER|COMMAND)$|PUBLIC|^GIT_CONFIG_KEY_/i;
-/** A URL's password, or a user name so long that it is a token. */
-const URL_SECRET = /^[a-z][\w+.-]*:\/\/(?:[^\s/:@]*:([^\s/]+)|([^\s/:@]{20,}))@/i;
-
-/** Anything shorter turns up in ordinary output by chance. */
-const MIN_LENGTH = 8;
-/** Stand-ins and settings, whose masking would hide ordinary words and protect nothing. */
-const EVERYDAY = new Set(
-  [
-    "password postgres postgresql changeme localhost development production staging testing disabled enabled",
-    "required optional undefined placeholder example default database username rabbitmq keychain anonymous",
-  ].flatMap((words) => words.split(" ")),
-);
-
-/** A key in base 64 may begin with a slash too, but names no folder that is there. */
-const isPath = (value: string): boolean => /^(~|\.\.?)\//.test(value) || existsSync(/^\/[^/]+/.exec(value)?.[0] ?? "");
-
-export function secretsIn(env: Record<string, string>): string[] {
-  const values = Object.entries(env).flatMap(([name, value]) => {
-    if (SECRET_NAME.test(name) && !ABOUT_A_SECRET.test(name)) return value.split(/[\r\n]+/).map((line) => line.trim());
-    return URL_SECRET.exec(value)?.slice(1).filter(Boolean) ?? [];
-  });
-  // A key of several lines is masked line by line, since the terminal changes its line ends.
-  const isEveryday = (value: string): boolean =>
-    EVERYDAY.has(value.toLowerCase()) || value === env.USER || isPath(value) || /^-----.*-----$/.test(value);
-  return [...new Set(values.filter((value) => value.length >= MIN_LENGTH && !isEveryday(value)))];
+export function secretsIn(env: Record<string, string>): Secret[] {
+  const secrets = Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value));
+  return distinct(secrets).filter((secret) => secret !== env.USER);
 }
 
-export function maskText(text: string, secrets: string[]): string {
-  return secrets.reduce((masked, secret) => masked.replaceAll(secret, "*".repeat(secret.length)), text);
+/** For a command, or any other input. */
+export function secretsInText(text: string): Secret[] {
+  return distinct([...secretsByName(text), ...secretsByFormat(text)]);
+}
+
+export function secretsOfLaunch({ command, argv = [], label }: LaunchRequest, env: Record<string, string>): Secret[] {
+  const inArguments = argv.flatMap((argument, index) => {
+    const previous = argv[index - 1] ?? "";
+    const [, name, value] = /^([\w.-]+)=(.*)$/s.exec(argument) ?? [];
+    // An argument needs no quotes for what would end a value in a script. After `-c` it is a script, though.
+    const needsQuotes = value && /[\s;&|<>()'"\\$`]/.test(value);
+    return name && needsQuotes && !/^-[a-z]*c$/.test(previous) ? secretsOfSetting(name, value) : [];
+  });
+  // Quoted only where needed, so that a flag and its value read as they would in a script.
+  const line = argv.map((each, index) => (/\s/.test(each) && argv[index - 1]?.startsWith("--") ? `'${each}'` : each));
+  const inTexts = [command, label, line.join(" ")].flatMap((text) => (text ? secretsInText(text) : []));
+  // A script with very many must not crowd out the environment's.
+  const inCommand = distinct([...inArguments, ...inTexts]).slice(0, MAX_SECRETS.typed);
+  return distinct([...inCommand, ...secretsIn(env)]).slice(0, MAX_SECRETS.atLaunch);
+}
+
+function secretsOfVariable(name: string, value: string): Secret[] {
+  const own = secretsOfSetting(name, value);
+  if (own.some((secret) => textOfSecret(secret) === value)) return own;
+  // An exported function is code, and its assignments are no settings.
+  const named = name.startsWith("BASH_FUNC_") ? [] : secretsByName(value);
+  return [...own, ...named, ...secretsByFormat(value, name)];
+}
+
+function distinct(secrets: Secret[]): Secret[] {
+  return [...new Map(secrets.map((secret) => [keyOfSecret(secret), secret])).values()];
 }

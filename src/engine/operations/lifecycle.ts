@@ -3,7 +3,7 @@ import { VERSION } from "../../protocol/version.js";
 import { spaceOf } from "../../store/space.js";
 import { obtain } from "../launch/obtain.js";
 import { commandOf } from "../launch/plan.js";
-import { maskText, secretsIn } from "../launch/secrets.js";
+import { secretsOfLaunch } from "../launch/secrets.js";
 import { isAbandoned } from "../owners.js";
 import { changingOf } from "../people/summary.js";
 import { isSpent } from "../registry.js";
@@ -24,10 +24,10 @@ export const start: Operation<"start"> = async ({ launch, oneShot, ...options },
   if (reopened) cursors.state.ports = [];
   const reply = await replyAtCue(terminal, { ...options, condition, from: 0, known: undefined }, context);
   if (!reopened) return { reply };
-  const asked = commandOf(launch);
-  const secrets = secretsIn({ ...launch.callerEnv, ...launch.env });
+  const asked = commandOf(launch, []);
+  const secrets = secretsOfLaunch(launch, { ...launch.callerEnv, ...launch.env });
   const same =
-    asked === undefined ? about.shell !== undefined : [asked, maskText(asked, secrets)].includes(about.command);
+    asked === undefined ? about.shell !== undefined : [asked, commandOf(launch, secrets)].includes(about.command);
   return { reply, existing: { command: about.command, differs: !same } };
 };
 
@@ -69,7 +69,14 @@ export const status: Operation<"status"> = (_params, context) => {
   const all = visible(true, context);
   const ended = all.filter((terminal) => terminal.ended).length;
   return {
-    ...{ version: VERSION, keeperVersion: version, keeperPid: pid, enginePid: process.pid },
-    ...{ stateDir: context.folder.path, tier, tierReason, running: all.length - ended, ended },
+    version: VERSION,
+    keeperVersion: version,
+    keeperPid: pid,
+    enginePid: process.pid,
+    stateDir: context.folder.path,
+    tier,
+    tierReason,
+    running: all.length - ended,
+    ended,
   };
 };
