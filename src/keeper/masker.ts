@@ -8,6 +8,8 @@ const EMPTY = Buffer.alloc(0);
 const MAX_COLOUR_BYTES = 4096;
 /** Enough of a line to hold the name before a secret, even with a colour for each character. */
 const LOOK_BEHIND_BYTES = 1024;
+/** So little output is quicker to search than to rule out. */
+const SMALL_BYTES = 2048;
 /** A start of a secret that is no longer than this is most likely a coincidence. */
 export const CHANCE_BYTES = 3;
 
@@ -81,9 +83,9 @@ export class Masker {
     const seen = this.recent.length;
     const data = seen > 0 ? Buffer.concat([this.recent, chunk]) : chunk;
     const passed = seen - this.held.length;
-    // Nearly all output holds no secret, and then only its end matters, where one may begin.
-    const tail = Math.max(0, data.length - this.reach);
-    const suspects = tail === 0 ? this.all : this.all.filter(({ bytes }) => mayHold(data, bytes));
+    // Nearly all output holds no secret, and then only its last line matters, where one may begin.
+    const tail = Math.max(data.lastIndexOf(LF) + 1, data.length - this.reach);
+    const suspects = data.length < SMALL_BYTES ? this.all : this.all.filter(({ bytes }) => mayHold(data, bytes));
     const out = suspects.length > 0 || this.held.length > 0 ? Buffer.concat([this.held, chunk]) : chunk;
     const visible = visibleText(data, suspects.length > 0 ? 0 : tail);
     const { text, placeOf } = visible;
@@ -96,7 +98,7 @@ export class Masker {
         blankOut(out, passed, visible, at, end);
       }
     }
-    const begun = this.begunIn(text);
+    const begun = this.begunIn(text.subarray(text.lastIndexOf(LF) + 1));
     const length = begun > 0 ? data.length - placeOf(text.length - begun) : 0;
     const openBytes = length > 6 * begun + MAX_COLOUR_BYTES ? 0 : length;
     const ready = Math.max(0, out.length - openBytes);

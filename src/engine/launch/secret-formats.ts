@@ -17,6 +17,8 @@ const TOKEN_FORMATS = [
   /hv[sbr]\.[\w-]{24,}|AGE-SECRET-KEY-1[A-Z0-9]{50,}/, // Vault and age
   /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}/, // A signed JSON Web Token
 ];
+/** No token, nor a URL with a password, is shorter. */
+const MIN_TEXT_LENGTH = 12;
 const TOKEN = new RegExp(`(?<![\\w-])(?:${TOKEN_FORMATS.map(({ source }) => source).join("|")})`, "g");
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----((?:[\w+/=\s]|\\n)+)/g;
 
@@ -31,8 +33,10 @@ export const EXPANSION = /^\$|\$[{(]|\$[A-Z_]{2}|`/;
 
 /** `name` is that of the variable whose value the text is, if it is one. */
 export function secretsByFormat(text: string, name?: string): Secret[] {
+  if (text.length < MIN_TEXT_LENGTH) return [];
   const tokens = (text.match(TOKEN) ?? []).filter((token) => !isReadable(token));
-  const keyLines = [...text.matchAll(PRIVATE_KEY)].flatMap(([, body = ""]) => body.split(/\s+|\\n/));
+  const keys = text.includes("-----BEGIN") ? [...text.matchAll(PRIVATE_KEY)] : [];
+  const keyLines = keys.flatMap(([, body = ""]) => body.split(/\s+|\\n/));
   const secrets = [...tokens, ...keyLines.filter((line) => line.length >= 16)].flatMap((each) => asSecrets("", each));
   if (!text.includes("://")) return secrets;
   for (const [, password, user] of text.matchAll(URL_LOGIN)) {

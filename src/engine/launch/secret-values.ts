@@ -10,6 +10,8 @@ const SECRET_KEYS = anyOf(
 );
 const NOT_A_PASSWORD = anyOf("BY COM ASK SUR OVER LOW HIGH MULTI RENDER_ FIRST_ SECOND_ PROXY_BY");
 const STAGE = anyOf("PROD PRODUCTION DEV DEVELOPMENT STAGING TEST LOCAL OLD NEW RO RW BASE VALUE B64 BASE64 \\d+");
+/** Most names have none of these, which spares a launch the longer patterns. */
+const NAME_HINT = /token|secret|pass|pw|key|auth|cred|cookie|pat(?!h)/i;
 /** A name that ends like this holds a secret, whatever its value looks like. */
 const SECRET_NAME = new RegExp(
   `(?:TOKEN|SECRET|PASSW(?:OR)?D|PASSPHRASE|PASSCODE|(?<!${NOT_A_PASSWORD})PASS|._PWD?|${SECRET_KEYS}_?KEY)(?:_?${STAGE})?$`,
@@ -37,9 +39,10 @@ const SETTING_NAME = new RegExp(
 
 /** Anything shorter turns up in ordinary output by chance, so it is masked only where it stands as a secret. */
 const MIN_LENGTH = 8;
-const MIN_WORD_LENGTH = 6;
-/** A longer secret is masked in pieces of this size, which bounds the output that is held back for one. */
-const PIECES = /.{1,4096}/gsu;
+/** Anything shorter is not masked at all. */
+export const MIN_WORD_LENGTH = 6;
+/** A longer secret is masked by line and in pieces of this size, which bounds the output that is held back for one. */
+const PIECES = /.{1,4096}/gu;
 /** Stand-ins and settings, whose masking would hide ordinary words and protect nothing. */
 const EVERYDAY = new RegExp(
   `^${anyOf(
@@ -98,6 +101,7 @@ export const endsLikeSecret = (name: string): boolean => isSecretName(name) || D
 
 /** What to mask, given that `name` is set to `value`. */
 export function secretsOfSetting(name: string, value: string): Secret[] {
+  if (!NAME_HINT.test(name)) return [];
   const normal = normalName(name);
   const isCertain = SECRET_NAME.test(normal);
   if ((!isCertain && !DOUBTFUL_NAME.test(normal)) || SETTING_NAME.test(normal)) return [];

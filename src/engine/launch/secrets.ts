@@ -3,7 +3,7 @@ import type { LaunchRequest } from "../../protocol/requests.js";
 import { keyOfSecret, MAX_SECRETS, type Secret, textOfSecret } from "../../protocol/secrets.js";
 import { secretsByName } from "./secret-assignments.js";
 import { secretsByFormat } from "./secret-formats.js";
-import { secretsOfSetting } from "./secret-values.js";
+import { MIN_WORD_LENGTH, secretsOfSetting } from "./secret-values.js";
 
 export function secretsIn(env: Record<string, string>): Secret[] {
   const secrets = Object.entries(env).flatMap(([name, value]) => secretsOfVariable(name, value));
@@ -32,6 +32,7 @@ export function secretsOfLaunch({ command, argv = [], label }: LaunchRequest, en
 }
 
 function secretsOfVariable(name: string, value: string): Secret[] {
+  if (value.length < MIN_WORD_LENGTH) return [];
   const own = secretsOfSetting(name, value);
   if (own.some((secret) => textOfSecret(secret) === value)) return own;
   // An exported function is code, and its assignments are no settings.
