@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { hubIn } from "../hub/driver.js";
 import { BIN } from "../support/fixture.js";
+import { openDesk } from "../tasks/fixture.js";
 import { NODE, PI, test } from "./fixture.js";
 import { exec, write } from "./model.js";
 
@@ -118,4 +119,29 @@ test("Pi works where its session cannot be registered", async ({ pi, place }) =>
   pi.model.script.push(terminal("list"));
   expect(await pi.run(["-p", "go"], { TERMCUE_TERMINAL: "gone" })).toMatchObject({ status: 0, stderr: "" });
   expect(pi.model.results()[0]).toContain("invalidSession");
+});
+
+test("a new session finds the last one's server, but not what a person typed in, nor anything after a denial", async ({
+  pi,
+  place,
+}) => {
+  const ui = await pi.open({ inPane: true });
+  const person = await openDesk(place);
+  const termcue = (words) => exec(`${process.execPath} ${BIN} ${words}`);
+  const newSession = async () => {
+    const [{ id }] = (await person.now()).origins;
+    await ui.say("/new");
+    await person.until(({ origins }) => origins.length === 1 && origins[0].id !== id);
+    await ui.lacks("Done");
+  };
+  await calls(pi, ui, termcue("open dev cat"), termcue("open typed cat"));
+  await person.type({ name: "typed" }, "hunter2\r");
+  await newSession();
+  expect(await calls(pi, ui, termcue("send dev hello"))).toContain("hello");
+  expect(await calls(pi, ui, termcue("screen typed"), terminal("list"))).toContain("permissionRequired");
+  expect(pi.model.results().at(-2)).toContain("accessDenied");
+  await person.reply(false);
+  await newSession();
+  expect(await calls(pi, ui, termcue("screen dev"))).toContain("accessDenied");
+  person.close();
 });
