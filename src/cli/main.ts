@@ -1,4 +1,4 @@
-import { Client } from "../client/client.js";
+import { Client, type Delivery } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { printable } from "../protocol/one-line.js";
 import { refuseWindows } from "../protocol/platform.js";
@@ -19,11 +19,15 @@ const phrasing =
 export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const end = words.indexOf("--");
   const json = words.slice(0, end < 0 ? undefined : end).includes("--json");
+  const deliveries: Delivery[] = [];
   try {
     refuseWindows();
-    const { data, text, complaint, status } = await perform(verbs, verbFirst(words));
+    const { data, text, complaint, status } = await perform(verbs, verbFirst(words), deliveries);
     if (complaint) print(process.stderr, complaint, 0);
-    print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0);
+    // If this process is killed before its output is out, the next call gets that output.
+    print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0, () => {
+      for (const delivery of deliveries) delivery.confirm();
+    });
   } catch (thrown) {
     const error = TermcueError.from(thrown);
     if (json) print(process.stdout, JSON.stringify({ error }), EXIT.failure);
@@ -42,7 +46,7 @@ function verbFirst(words: string[]): string[] {
   return /^(help$|-)/.test(rest[0] ?? "help") ? rest : rest.toSpliced(1, 0, ...vias);
 }
 
-async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Promise<Result> {
+async function perform(verbs: Verb[], [name = "help", ...words]: string[], deliveries: Delivery[]): Promise<Result> {
   const plain = (text: string): Result => ({ data: undefined, text });
   if (name === "--version" || name === "-v") return plain(VERSION);
   if (["help", "--help", "-h"].includes(name))
@@ -54,7 +58,8 @@ async function perform(verbs: Verb[], [name = "help", ...words]: string[]): Prom
   const { vias, option } = machinesFor(verb, values.via as string[] | undefined);
   const client = new Client({ owner, durable: true, space: values.space as string | undefined, via: vias?.[0] });
   const again = ["space", "owner"].map((key) => (values[key] ? ` --${key}=${shellQuote(String(values[key]))}` : ""));
-  return verb.run(values as never, { client, options: {}, phrase: phrasing(option + again.join("")), vias });
+  const options = { defer: (delivery: Delivery) => deliveries.push(delivery) };
+  return verb.run(values as never, { client, options, phrase: phrasing(option + again.join("")), vias });
 }
 
 function verbNamed(verbs: Verb[], name: string): Verb {
@@ -63,8 +68,9 @@ function verbNamed(verbs: Verb[], name: string): Verb {
   throw new TermcueError("invalidRequest", `${quote(name)} is not a termcue command. See \`termcue --help\`.`);
 }
 
-function print(stream: NodeJS.WriteStream, text: string, status: number): void {
+function print(stream: NodeJS.WriteStream, text: string, status: number, onWritten?: () => void): void {
   process.exitCode = status;
   // A reader that has seen enough, as head has, is no failure.
-  if (text) stream.on("error", () => {}).write(`${text}\n`);
+  if (text) stream.on("error", () => {}).write(`${text}\n`, onWritten);
+  else onWritten?.();
 }

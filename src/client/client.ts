@@ -32,7 +32,18 @@ export interface CallOptions {
   scope?: Scope;
   /** Called with the newest output, a few times a second, while the call waits. */
   onPartial?: (partial: PartialReply) => void;
+  /** For a caller that has yet to pass the answer on. Without it, an answer counts as delivered when the call resolves. */
+  defer?: (delivery: Delivery) => void;
 }
+
+/** Until it is confirmed, an answer is given back when the connection closes, and its output comes with the next. */
+export interface Delivery {
+  confirm(): void;
+  cancel(): void;
+}
+
+/** The calls whose answers use up output or news. */
+const CONSUMING = new Set<Method>(["start", "wait", "send", "run", "click", "type", "read", "exec", "execWrite"]);
 
 /** Makes calls to the engine. A call that loses its connection is made again, and the engine does nothing twice. */
 export class Client {
@@ -44,6 +55,8 @@ export class Client {
   private far: Remote | undefined;
   private readonly keyPrefix = `${process.pid}-${Math.random().toString(36).slice(2)}-`;
   private readonly partials = new Map<string, (partial: PartialReply) => void>();
+  /** The keys of cancelled calls that no engine has heard of yet. */
+  private readonly unsentCancels: string[] = [];
   private keys = 0;
   private closed = false;
 
@@ -90,6 +103,10 @@ export class Client {
         signal?.removeEventListener("abort", onAbort);
         finish();
       };
+      const succeed = (result: Results[M]): void => {
+        if (CONSUMING.has(method)) this.deliver(envelope.key, options.defer);
+        resolve(result);
+      };
       const giveUp = (error: TermcueError): void => {
         this.cancel(envelope.key);
         settle(() => reject(error));
@@ -100,7 +117,7 @@ export class Client {
       signal?.addEventListener("abort", onAbort);
       if (onPartial) this.partials.set(envelope.key, onPartial);
       this.persist<Results[M]>(method, envelope, () => over).then(
-        (result) => settle(() => resolve(result)),
+        (result) => settle(() => succeed(result)),
         (error) => settle(() => reject(TermcueError.from(error))),
       );
     });
@@ -186,6 +203,7 @@ export class Client {
         channel.stream.on("close", () => this.drop(channel));
         if (this.closed) channel.stream.destroy();
         this.channel = channel;
+        for (const key of this.unsentCancels.splice(0)) this.cancel(key);
         return channel;
       },
       (error) => {
@@ -203,6 +221,7 @@ export class Client {
     const { socket } = await inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, passive));
     const channel = new Channel(socket, { maxOutgoingBytes: LIMITS.requestBytes, handle: this.onPartial });
     channel.notify("hello", hello);
+    channel.notify("confirm");
     // Each call's timer keeps the process alive for as long as the call lasts.
     socket.unref();
     return channel;
@@ -213,9 +232,23 @@ export class Client {
     this.partials.get(key)?.(partial);
   };
 
+  private deliver(key: string, defer: CallOptions["defer"]): void {
+    // A bridge passes no confirmations on. A link that drops is no sign that its caller has gone.
+    const confirm = (): void => (this.via ? undefined : this.channel?.notify("confirm", key));
+    if (defer) defer({ confirm, cancel: () => this.cancel(key) });
+    else confirm();
+  }
+
+  /** An engine that dies before it has taken the cancel in leaves that to the next. */
   private cancel(key: string): void {
-    if (this.channel) this.channel.notify("cancel", key);
-    else this.far?.cancelLater(key);
+    const { channel } = this;
+    if (channel) {
+      channel.request("cancel", key).catch(() => {
+        this.drop(channel);
+        this.cancel(key);
+      });
+    } else if (this.far) this.far.cancelLater(key);
+    else this.unsentCancels.push(key);
   }
 
   private drop(channel: Line): void {

@@ -90,5 +90,7 @@ export interface SearchOptions {
   /** The first and last line, counted from 1. */
   from?: number;
   to?: number;
+  /** Only in the output of the shell's command with this number. */
+  command?: number;
   maxTokens?: number;
 }

@@ -1,9 +1,19 @@
 import { TermcueError } from "../protocol/errors.js";
 import { DEFAULTS } from "../protocol/limits.js";
 import type { Condition, Input, Mouse, Results, TerminalRef } from "../protocol/requests.js";
-import type { Exported, Killed, LogLines, Logs, Reply, ScreenView, TerminalInfo } from "../protocol/types.js";
+import type {
+  CommandInfo,
+  CommandOutput,
+  Exported,
+  Killed,
+  LogLines,
+  Logs,
+  Reply,
+  ScreenView,
+  TerminalInfo,
+} from "../protocol/types.js";
 import { askPerson } from "./ask.js";
-import type { CallOptions, Client } from "./client.js";
+import type { CallOptions, Client, Delivery } from "./client.js";
 import type {
   ClickOptions,
   ClickTarget,
@@ -78,14 +88,32 @@ export class Terminal {
   }
 
   /** All that is new in the plain log since anyone last called this. */
-  async read(): Promise<string> {
-    let text = "";
-    for (let more = true; more; ) {
-      const page = await this.#client.call("read", { terminal: this.#terminal });
-      text += page.output;
-      more = page.more;
+  async read({ signal }: Pick<TerminalWaitOptions, "signal"> = {}): Promise<string> {
+    const pages: Delivery[] = [];
+    const options: CallOptions = { signal, defer: (page) => pages.push(page) };
+    try {
+      let text = "";
+      for (let more = true; more; ) {
+        const page = await this.#client.call("read", { terminal: this.#terminal }, options);
+        text += page.output;
+        more = page.more;
+      }
+      for (const page of pages) page.confirm();
+      return text;
+    } catch (error) {
+      for (const page of pages) page.cancel();
+      throw error;
     }
-    return text;
+  }
+
+  /** The commands of a termcue shell, oldest first. */
+  commands(): Promise<CommandInfo[]> {
+    return this.#client.call("history", { terminal: this.#terminal });
+  }
+
+  /** One of those, with its output so far. Moves no cursor. */
+  readCommand(number: number, { maxTokens }: Pick<ReplyOptions, "maxTokens"> = {}): Promise<CommandOutput> {
+    return this.#client.call("readCommand", { terminal: this.#terminal, command: number, maxTokens });
   }
 
   /** Numbered lines of the whole plain log, by range or by pattern. Moves no cursor. */

@@ -1,8 +1,10 @@
+import { TermcueError } from "../protocol/errors.js";
 import type { Facts } from "../protocol/keeper.js";
 import type { Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 import type { Peer } from "./origins/standing.js";
 import type { Within } from "./terminal/state.js";
+import type { Terminal } from "./terminal/terminal.js";
 
 /** Who is on a connection. */
 export interface Caller extends Peer {
@@ -20,6 +22,8 @@ export interface Caller extends Peer {
   left?: boolean;
   /** Its link has closed, and it may repeat its calls on another. */
   cutOff?: boolean;
+  /** Set if it confirms each answer that uses something up: the keys of those that it has not confirmed yet. */
+  unconfirmed?: Map<string, Terminal>;
   /** As of its last request. */
   within?: Within;
 }
@@ -51,5 +55,9 @@ export class Cancellation {
   abort(): void {
     this.aborted = true;
     this.onAbort?.();
+  }
+
+  throwIfAborted(): void {
+    if (this.aborted) throw new TermcueError("cancelled", "The wait was cancelled. The program keeps running.");
   }
 }

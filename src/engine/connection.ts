@@ -9,6 +9,7 @@ import type { PartialReply } from "../protocol/types.js";
 import { type Call, type Caller, Cancellation } from "./call.js";
 import * as conditions from "./operations/conditions.js";
 import * as exec from "./operations/exec.js";
+import { history, readCommand } from "./operations/history.js";
 import * as lifecycle from "./operations/lifecycle.js";
 import * as looking from "./operations/looking.js";
 import * as origins from "./operations/origins.js";
@@ -19,6 +20,7 @@ import * as tasks from "./operations/tasks.js";
 import * as turns from "./operations/turns.js";
 import * as workspace from "./operations/workspace.js";
 import type { Operation, Services } from "./services.js";
+import { dropReceipt, undoAnswer } from "./terminal/receipts.js";
 import type { Terminal } from "./terminal/terminal.js";
 
 const OPERATIONS: { [M in Method]: Operation<M> } = {
@@ -33,6 +35,8 @@ const OPERATIONS: { [M in Method]: Operation<M> } = {
   ...workspace,
   ...origins,
   ...tasks,
+  history,
+  readCommand,
 };
 
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
@@ -55,6 +59,7 @@ export class Connection {
         if (!this.caller) return;
         this.caller.cutOff = this.caller.link !== undefined;
         for (const call of this.calls.values()) call.abort();
+        for (const [key, terminal] of this.caller.unconfirmed ?? []) this.undo(key, [terminal]);
         services.ties.onDisconnect(this.caller);
         services.audience.leave(this.caller);
       },
@@ -72,6 +77,7 @@ export class Connection {
       this.caller.left = true;
       return undefined;
     }
+    if (method === "confirm" && this.caller) return this.confirm(this.caller, message);
     if (method === "cancel") return this.cancel(String(message));
     if (!Object.hasOwn(PARAMS, method) || !this.caller) {
       const cause = this.caller
@@ -102,6 +108,8 @@ export class Connection {
     if (!call.caller.standby) this.onCall(1);
     try {
       const { registry, access } = this.services;
+      // An earlier try may have got as far as an answer.
+      if (call.retry) this.undo(call.key, registry.all());
       terminal = named && registry.find(named, call.scope, (each) => access.mayReach(call.caller, each));
       access.check(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
@@ -128,10 +136,27 @@ export class Connection {
     if (this.socket.writableLength === 0) this.channel.notify("partial", { key, partial });
   }
 
+  /** Without a key it only says that this caller confirms its answers, so that one it has not confirmed never arrived. */
+  private confirm(caller: Caller, key: unknown): void {
+    caller.unconfirmed ??= new Map();
+    const terminal = caller.unconfirmed.get(String(key));
+    if (terminal) dropReceipt(terminal, String(key));
+    caller.unconfirmed.delete(String(key));
+  }
+
   /** A call that was answered just as its caller gave up has delivered nothing. */
   private cancel(key: string): void {
     this.calls.get(key)?.abort();
+    this.caller?.unconfirmed?.delete(key);
+    this.undo(key, this.services.registry.all());
+  }
+
+  private undo(key: string, terminals: Terminal[]): void {
     const { registry, saver } = this.services;
-    for (const terminal of registry.all()) if (terminal.cursors.undo(key)) saver.noteChanged(terminal);
+    for (const terminal of terminals) {
+      if (!undoAnswer(terminal, key)) continue;
+      saver.noteChanged(terminal);
+      registry.announce();
+    }
   }
 }

@@ -3,7 +3,8 @@ import { open } from "node:fs/promises";
 import { KiB } from "../protocol/limits.js";
 import type { Pattern } from "../protocol/requests.js";
 import type { LogLine, LogLines } from "../protocol/types.js";
-import { startsCharacter } from "../store/log-file.js";
+import type { Position } from "../screen/transcript.js";
+import { type LogFile, startsCharacter } from "../store/log-file.js";
 import type { Cancellation } from "./call.js";
 import { bounded, compile, type Matcher } from "./patterns.js";
 
@@ -17,6 +18,26 @@ export interface Query {
   pattern?: Pattern;
   from?: number;
   to?: number;
+  part?: Part;
+}
+
+/** The bytes of the file to search, and the number of the line on which they begin. */
+interface Part {
+  start: number;
+  end: number;
+  firstLine: number;
+}
+
+const WHOLE: Part = { start: 0, end: Number.POSITIVE_INFINITY, firstLine: 1 };
+
+/** By bytes and not by lines, since a trimmed file has fewer lines before it than the log had. */
+export function partOf(log: LogFile, from: Position, to: Position): Part {
+  const { spans } = log.state;
+  const inFile = (offset: number): number => {
+    const span = spans.findLast(({ start }) => start <= offset);
+    return span ? span.at + Math.min(offset, span.end) - span.start : 0;
+  };
+  return { start: inFile(from.offset), end: inFile(to.offset), firstLine: from.line + 1 };
 }
 
 /** The lines of a log that are in a range and match a pattern. It holds one block at a time. */
@@ -26,14 +47,14 @@ export async function searchLog(
   budget: number,
   signal: Cancellation,
 ): Promise<Omit<LogLines, "log">> {
-  const { pattern, from = 1, to = Number.POSITIVE_INFINITY } = query;
+  const { pattern, from = 1, to = Number.POSITIVE_INFINITY, part = WHOLE } = query;
   const multiline =
     pattern?.flags === undefined ? pattern : { ...pattern, flags: `${pattern.flags.replace("m", "")}m` };
   const matcher = multiline && compile(multiline);
   const lines: LogLine[] = [];
-  let [number, more, room, lastSelected] = [1, 0, budget, 0];
+  let [number, more, room, lastSelected] = [part.firstLine, 0, budget, 0];
 
-  for await (const block of blocksOf(path)) {
+  for await (const block of blocksOf(path, part)) {
     const first = number;
     const { selected, count } = bounded(pattern ? [pattern] : [], () =>
       select(block, matcher, from - first, to - first),
@@ -56,12 +77,13 @@ export async function searchLog(
 }
 
 /** Each ends at a line end, unless a whole block has none. */
-async function* blocksOf(path: string): AsyncGenerator<string[]> {
+async function* blocksOf(path: string, { start, end }: Part): AsyncGenerator<string[]> {
   const file = await open(path);
   const buffer = Buffer.allocUnsafe(2 * BLOCK_BYTES);
   try {
-    for (let rest = 0, over = false; !over; ) {
-      const { bytesRead } = await file.read(buffer, rest, BLOCK_BYTES);
+    for (let at = start, rest = 0, over = false; !over; ) {
+      const { bytesRead } = await file.read(buffer, rest, Math.min(BLOCK_BYTES, end - at), at);
+      at += bytesRead;
       const data = buffer.subarray(0, rest + bytesRead);
       over = bytesRead === 0;
       const block = over ? data : data.subarray(0, blockEnd(data));

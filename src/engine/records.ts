@@ -21,7 +21,7 @@ export class Records {
   ) {}
 
   write(terminal: Terminal): void {
-    const { progress, display, log, echo, end } = terminal;
+    const { progress, display, log, echo, commands, end } = terminal;
     const checkpoint: Checkpoint = {
       progress,
       display: {
@@ -31,6 +31,7 @@ export class Records {
       },
       log: log.state,
       echo: echo.settledState,
+      commands: commands.all,
     };
     const record: TerminalRecord = { ...terminal.note, bootId: this.bootId, pid: terminal.pid, checkpoint };
     const path = this.path(terminal.id);
@@ -83,4 +84,5 @@ function catchUp(terminal: Terminal): void {
   log.adoptFileLength();
   const added = log.read(known.offset, log.size);
   display.adoptLog({ offset: log.size, line: known.line + countLines(added) }, added);
+  terminal.recorder?.onExit(progress.exit, progress.lastOutputAt, terminal.end);
 }

@@ -3,52 +3,113 @@ import type { Reply } from "../protocol/types.js";
 import type { Position } from "../screen/transcript.js";
 import { viewOf } from "../screen/view.js";
 import type { Call } from "./call.js";
+import { type CommandRecord, type FinishedCommand, isOwnedBy } from "./terminal/commands.js";
+import { advance, earlier, firstUnread, skipped } from "./terminal/cursor.js";
 import { excerpt } from "./terminal/excerpt.js";
 import { hasTextBelowCursor, isFullScreen } from "./terminal/full-screen.js";
+import { keepReceipt, type Receipt } from "./terminal/receipts.js";
 import type { Terminal } from "./terminal/terminal.js";
 import type { Outcome } from "./waits/outcome.js";
+import { commandFields, currentCommand, overtakenCommand } from "./waits/own-command.js";
 
 /** A longer line before the cursor is output, of which only the end is the prompt. */
 const PROMPT_CHARS = 300;
 
 /** Tells the caller how its wait ended and what it has not seen yet, and moves its cursor past that. */
 export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTokens = DEFAULTS.maxTokens): Reply {
-  const { cursors, progress, log, end } = terminal;
+  // The cancel may have come after the wait's last look at it.
+  call.signal.throwIfAborted();
+  const { cursors, progress, log } = terminal;
   const { owner } = call.caller;
-  const from = cursors.replyPlace(owner, call.key);
-  const asking = "question" in outcome ? outcome : undefined;
-  const { prompt, to } = asking ? splitPrompt(terminal) : { prompt: undefined, to: end };
-  const start = from.at.offset < to.offset ? from.at : to;
-  const { output, omitted } = excerpt(log, start, to, terminal.echo.within(start.offset, to.offset), maxTokens);
-
-  const question = asking?.question ?? from.question;
-  cursors.moveReply(owner, call.key, progress.seq, { at: end, masked: progress.masked, question });
-  if (asking) cursors.state.question = asking.question;
-  cursors.state.secretAt = outcome.cue === "secret" ? progress.inputs : undefined;
-  const { undelivered } = cursors.state;
-  cursors.state.undelivered = undefined;
-  if (outcome.cue === "exit") cursors.state.exitReported = true;
-  if (outcome.cue === "user") terminal.control?.told.push(owner);
-  if (outcome.cue === "listening") {
-    cursors.state.ports = [...new Set([...cursors.state.ports, ...outcome.ports])];
-    cursors.state.portsPrompt = terminal.shell?.state.prompts;
-  }
+  const cursor = cursors.of(owner);
+  const past = pastCommand(terminal, call, outcome);
+  const end = past?.end.to ?? terminal.end;
+  const { prompt, to } = "question" in outcome ? splitPrompt(terminal) : { prompt: undefined, to: end };
+  const start = earlier(firstUnread(cursor), to);
+  const hidden = skipped(cursor, to.offset, terminal.echo.within(start.offset, to.offset));
+  const { output, omitted } = excerpt(log, start, to, hidden, maxTokens);
+  const cue = cueFields(terminal, outcome, prompt);
+  const command = past ?? currentCommand(terminal, cue.exitCode);
+  const { masked, undelivered } = consume(terminal, call, outcome, past, command);
 
   return {
     name: terminal.about.name,
-    ...cueFields(terminal, outcome, prompt),
+    ...cue,
     output: output.replace(/\n$/, ""),
-    ...screenFields(terminal, outcome, output),
+    ...(past ? undefined : screenFields(terminal, outcome, output)),
+    ...(command && commandFields(terminal, command, owner, start)),
     firstLine: start.line + 1,
     omitted,
     personInControl: terminal.control && true,
     undelivered,
-    masked: progress.masked - from.masked || undefined,
+    masked,
     logIncomplete: whyIncomplete(terminal),
     log: log.path,
     revision: progress.revision,
     elapsedMs: Math.round((performance.now() - call.startedAt) * 10) / 10,
   };
+}
+
+/** The command at whose end the reply stops. What follows is for the caller's next reply. */
+function pastCommand(terminal: Terminal, call: Call, outcome: Outcome): FinishedCommand | undefined {
+  if ("command" in outcome) return outcome.command;
+  return outcome.cue === "match" && outcome.match !== undefined ? overtakenCommand(terminal, call) : undefined;
+}
+
+/** Notes all that the reply tells, so that it is not told again, with a receipt in case it never arrives. */
+function consume(
+  terminal: Terminal,
+  call: Call,
+  outcome: Outcome,
+  past: FinishedCommand | undefined,
+  command: CommandRecord | undefined,
+): Receipt {
+  const { cursors, progress, control, shell } = terminal;
+  const { state } = cursors;
+  const { owner } = call.caller;
+  const cursor = cursors.forReply(owner);
+  const receipt: Receipt = {
+    key: call.key,
+    owner,
+    seq: progress.seq,
+    spans: advance(cursor, past?.end.to ?? terminal.end, progress.seq),
+    masked: Math.max(0, (past?.end ?? progress).masked - cursor.masked) || undefined,
+    undelivered: state.undelivered,
+  };
+  cursor.masked += receipt.masked ?? 0;
+  state.undelivered = undefined;
+  if ("question" in outcome) {
+    receipt.question = { before: cursor.question, after: outcome.question };
+    receipt.anyQuestion = { before: state.question, after: outcome.question };
+    cursor.question = outcome.question;
+    state.question = outcome.question;
+  }
+  if ((outcome.cue === "done" || outcome.cue === "exit") && command && isOwnedBy(command, owner)) {
+    receipt.command = { before: cursor.command, after: Math.max(command.number, cursor.command ?? 0) };
+    cursor.command = receipt.command.after;
+  }
+  const secretAt = outcome.cue === "secret" ? progress.inputs : undefined;
+  // A reply about a past command says nothing of a password prompt that another caller is at.
+  if (!past && secretAt !== state.secretAt) {
+    // A lost reply puts back a guard that it lifted. One that it set stays, since another caller may rely on it.
+    if (secretAt === undefined) receipt.secretAt = state.secretAt;
+    state.secretAt = secretAt;
+  }
+  if (outcome.cue === "exit" && !state.exitReported) {
+    receipt.exit = true;
+    state.exitReported = true;
+  }
+  if (outcome.cue === "user" && control) {
+    receipt.control = control.key;
+    control.told.push(owner);
+  }
+  if (outcome.cue === "listening") {
+    receipt.ports = outcome.ports.filter((port) => !state.ports.includes(port));
+    state.ports = [...state.ports, ...receipt.ports];
+    state.portsPrompt = shell?.state.prompts;
+  }
+  keepReceipt(terminal, call, receipt);
+  return receipt;
 }
 
 function cueFields(
@@ -62,8 +123,11 @@ function cueFields(
       const left = leftovers?.length && !progress.closed ? leftovers : undefined;
       return { cue: "exit", exitCode: exit?.exitCode ?? undefined, signal: exit?.signal ?? undefined, leftovers: left };
     }
-    case "done":
-      return { cue: "done", evidence: "shell", exitCode: shell?.state.exitCode, cwd: shell?.state.cwd };
+    case "done": {
+      const end = "command" in outcome ? outcome.command.end : undefined;
+      const exitCode = end?.exitCode ?? shell?.state.exitCode;
+      return { cue: "done", evidence: "shell", exitCode, cwd: end?.endCwd ?? shell?.state.cwd };
+    }
     case "input":
     case "secret":
       return { cue: outcome.cue, evidence: outcome.evidence, prompt };

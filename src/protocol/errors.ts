@@ -6,6 +6,7 @@ export type ErrorCode =
   | "unknownKey"
   | "directoryNotFound"
   | "commandNotFound"
+  | "commandNotRecorded"
   | "terminalNotFound"
   | "sessionNotFound"
   | "nameInUse"

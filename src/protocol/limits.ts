@@ -17,6 +17,9 @@ export const LIMITS = {
   endedOneShots: 32,
   /** How many of a terminal's last inputs are known again when a call is retried. */
   retryableInputs: 64,
+  /** The records that a shell keeps of its commands, and the length of the text in each. */
+  commands: 1000,
+  commandChars: 1000,
   /** For each owner. */
   execSessions: { live: 64, ended: 32, replayBytes: 64 * KiB },
   /** Node's timers overflow past this. */

@@ -4,7 +4,7 @@ import * as T from "typebox/type";
 import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
 import { POLICIES, TASK_KEYS, TASK_LIMITS, type TaskResponse } from "./tasks.js";
-import type { Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
+import type { CommandInfo, CommandOutput, Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
 import type { Frame, Overview, State } from "./viewing.js";
 import { type Desk, SIDES } from "./workspace.js";
 
@@ -15,6 +15,7 @@ const text = T.String();
 const flag = Optional(T.Boolean());
 const millis = T.Number({ minimum: 0, maximum: LIMITS.timeoutMs });
 const lineNumber = Optional(T.Integer({ minimum: 1 }));
+const commandNumber = T.Integer({ minimum: 0 });
 const maxTokens = Optional(T.Integer({ minimum: 1 }));
 const variables = T.Record(text, text);
 
@@ -138,7 +139,19 @@ export const PARAMS = {
   ),
   click: T.Object({ terminal, mouse, ...replying }, strict),
   read: T.Object({ terminal, maxTokens }, strict),
-  search: T.Object({ terminal, pattern: Optional(pattern), from: lineNumber, to: lineNumber, maxTokens }, strict),
+  search: T.Object(
+    {
+      terminal,
+      pattern: Optional(pattern),
+      from: lineNumber,
+      to: lineNumber,
+      command: Optional(commandNumber),
+      maxTokens,
+    },
+    strict,
+  ),
+  history: T.Object({ terminal }, strict),
+  readCommand: T.Object({ terminal, command: commandNumber, maxTokens }, strict),
   type: T.Object({ terminal, input }, strict),
   send: T.Object({ terminal, input, ...replying }, strict),
   run: T.Object({ terminal, command: text, ...replying }, strict),
@@ -219,6 +232,8 @@ export interface Results {
   click: Reply;
   read: Pick<Reply, "output" | "omitted" | "log"> & { more: boolean };
   search: LogLines;
+  history: CommandInfo[];
+  readCommand: CommandOutput;
   type: { screen: string };
   send: Reply;
   run: Reply;
@@ -257,7 +272,10 @@ export const ENVELOPE = T.Object(
 /** The first message on a connection. */
 export const HELLO = T.Object(
   {
-    ...{ owner: T.String({ minLength: 1, maxLength: 256 }), durable: T.Boolean(), tied: flag, person: flag },
+    owner: T.String({ minLength: 1, maxLength: 256 }),
+    durable: T.Boolean(),
+    tied: flag,
+    person: flag,
     /** It only looks on, and its calls do not keep termcue from going idle. */
     standby: flag,
     /** It is on another machine, and gives this id on each new link. */

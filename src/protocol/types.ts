@@ -34,6 +34,14 @@ export interface Reply {
   signal?: string;
   cwd?: string;
   ports?: number[];
+  /** In a termcue shell: the command that the cue is about, as `commands()` numbers it. */
+  commandNumber?: number;
+  /** Who sent that command, if the caller did not: another owner, or "a person". */
+  sentBy?: string;
+  /** `output` begins with that of this many earlier commands, which the caller had not seen. */
+  earlierCommands?: number;
+  /** This many commands have started since. `output` stops before them, and the next reply has theirs. */
+  laterCommands?: number;
   /** Whether the call's condition held. Absent when it had none. */
   met?: boolean;
   /** After `timeout`: what the program is doing. */
@@ -121,6 +129,33 @@ export interface TerminalInfo {
   space: string;
   logs: Logs;
 }
+
+/** One command line that a termcue shell took. */
+export interface CommandInfo {
+  /** Counted from 1. */
+  number: number;
+  /** As the plain log has it, so secrets are masked and text that was not echoed is absent. A long one is cut. */
+  command: string;
+  owner: string;
+  /** A person typed it. */
+  byPerson: boolean;
+  /** Null while it runs, and when the end was not seen. If the shell ended with it, the shell's. */
+  exitCode: number | null;
+  /** The signal that ended the shell while it ran. */
+  signal: string | null;
+  /** The directory in which it started. */
+  cwd: string;
+  /** The shell's directory afterwards. Null while it runs. */
+  endCwd: string | null;
+  startedAt: number;
+  /** Null while it runs. */
+  endedAt: number | null;
+  /** The lines of the plain log that hold its output, counted from 1. With no output, `lastLine` is the lesser. */
+  firstLine: number;
+  lastLine: number;
+}
+
+export type CommandOutput = CommandInfo & Pick<Reply, "output" | "omitted" | "log">;
 
 export interface Killed {
   name: string;

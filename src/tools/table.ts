@@ -10,6 +10,7 @@ const FIRST: Verb[] = [
   verbs.wait,
   verbs.screen,
   verbs.read,
+  verbs.history,
   verbs.ls,
   verbs.kill,
   verbs.resize,

@@ -6,6 +6,7 @@ import { typeInput } from "../input.js";
 import { obtain } from "../launch/obtain.js";
 import { deliver } from "../reply.js";
 import type { Context, Operation } from "../services.js";
+import { firstUnread, skipped } from "../terminal/cursor.js";
 import { charBudget, newest } from "../terminal/excerpt.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { awaitOutcome } from "../waits/outcome.js";
@@ -56,14 +57,17 @@ async function yieldAtCue(
   { call, keeper, saver, sessions }: Context,
 ): Promise<ExecReply> {
   const { cursors, log, echo } = terminal;
-  const place = (): ReturnType<typeof cursors.replyPlace> => cursors.replyPlace(call.caller.owner, call.key);
-  const outcome = await awaitOutcome(new Wait(terminal, call), keeper, { from: 0, known: place().question, blindMs });
+  const { owner } = call.caller;
+  const known = cursors.of(owner).question;
+  const outcome = await awaitOutcome(new Wait(terminal, call), keeper, { from: 0, known, blindMs });
 
   const to = terminal.end.offset;
-  const replays = cursors.state.exitReported && !cursors.wasAnswered(call.key);
-  const from = replays ? 0 : place().at.offset;
+  const replays = cursors.state.exitReported;
+  const cursor = cursors.of(owner);
+  const from = replays ? 0 : firstUnread(cursor).offset;
+  const hidden = replays ? echo.within(from, to) : skipped(cursor, to, echo.within(from, to));
   const budget = Math.min(charBudget(maxTokens), replays ? LIMITS.execSessions.replayBytes : Number.POSITIVE_INFINITY);
-  const { text, chars } = newest(log, from, to, echo.within(from, to), budget);
+  const { text, chars } = newest(log, from, to, hidden, budget);
   const reply = deliver(terminal, call, outcome, 1);
   const session = outcome.cue === "exit" ? undefined : sessions.number(terminal, call.caller);
   saver.noteChanged(terminal);

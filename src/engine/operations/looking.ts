@@ -2,12 +2,16 @@
 import { DEFAULTS, LIMITS } from "../../protocol/limits.js";
 import { countLines } from "../../screen/transcript.js";
 import { viewOf } from "../../screen/view.js";
-import { searchLog } from "../log-search.js";
+import { partOf, searchLog } from "../log-search.js";
 import type { Context, Operation } from "../services.js";
+import { advance, firstUnread, skipped } from "../terminal/cursor.js";
+import { visibleText } from "../terminal/echo.js";
 import { charBudget, excerpt } from "../terminal/excerpt.js";
+import { keepReceipt } from "../terminal/receipts.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { CueWatch } from "../waits/cue-watch.js";
 import { Wait } from "../waits/wait.js";
+import { findCommand } from "./history.js";
 
 export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
   const wait = new Wait(terminal, call);
@@ -18,24 +22,30 @@ export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
 /** With `maxTokens` it gives the head and tail of all that is new; without, all of it, a page at a time. */
 export const read: Operation<"read"> = ({ terminal, maxTokens }, { call, saver }) => {
   const { log, cursors, progress, end } = terminal;
-  const { at } = cursors.readPlace(call.key);
+  const at = firstUnread(cursors.read);
   let to = end;
   if (maxTokens === undefined && end.offset - at.offset > LIMITS.readBytes) {
     const page = log.pageEnd(at.offset, LIMITS.readBytes);
     to = page < end.offset ? { offset: page, line: at.line + countLines(log.read(at.offset, page)) } : end;
   }
+  const seen = skipped(cursors.read, to.offset);
   const text =
     maxTokens === undefined
-      ? { output: log.read(at.offset, to.offset).toString() }
-      : excerpt(log, at, to, [], maxTokens);
-  cursors.moveRead(call.key, progress.seq, to);
+      ? { output: visibleText(log, at.offset, to.offset, seen) }
+      : excerpt(log, at, to, seen, maxTokens);
+  keepReceipt(terminal, call, { key: call.key, seq: progress.seq, spans: advance(cursors.read, to, progress.seq) });
   saver.noteChanged(terminal);
   return { ...text, log: log.path, more: to.offset < end.offset };
 };
 
-export const search: Operation<"search"> = async ({ terminal, maxTokens = DEFAULTS.maxTokens, ...query }, { call }) => {
-  const { path } = terminal.log;
-  return { ...(await searchLog(path, query, charBudget(maxTokens), call.signal)), log: path };
+export const search: Operation<"search"> = async (
+  { terminal, command, maxTokens = DEFAULTS.maxTokens, ...query },
+  { call },
+) => {
+  const { log, end } = terminal;
+  const record = command === undefined ? undefined : findCommand(terminal, command);
+  const part = record && partOf(log, record.from, record.end?.to ?? end);
+  return { ...(await searchLog(log.path, { ...query, part }, charBudget(maxTokens), call.signal)), log: log.path };
 };
 
 /** Brings the terminal's sighting up to date, waiting for a cue at most that long. It tells no caller of it. */

@@ -5,10 +5,13 @@ import { requireControl, typeInput, write } from "../input.js";
 import { checkSize } from "../launch/checks.js";
 import { deliver } from "../reply.js";
 import type { Context, Operation } from "../services.js";
+import { firstUnread } from "../terminal/cursor.js";
+import { keepReceipt } from "../terminal/receipts.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkInput, commandParts } from "../typing.js";
 import { CueWatch } from "../waits/cue-watch.js";
 import { awaitOutcome, checkCondition, type Goal } from "../waits/outcome.js";
+import { overtakenCommand } from "../waits/own-command.js";
 import { Wait } from "../waits/wait.js";
 import { isMet } from "./conditions.js";
 
@@ -18,41 +21,63 @@ const TYPING = { quietMs: 1000, maxMs: 5000 };
 export async function replyAtCue(
   terminal: Terminal,
   goal: Goal & { maxTokens?: number },
-  { call, keeper, saver }: Context,
+  context: Context,
 ): Promise<Reply> {
-  if (terminal.cursors.join(call.caller.owner, terminal.progress.seq)) saver.noteChanged(terminal);
-  const outcome = await awaitOutcome(new Wait(terminal, call), keeper, goal);
-  const met = goal.condition && (await isMet(goal.condition, outcome.cue, terminal, call));
+  const { call, keeper, saver } = context;
+  join(terminal, context);
+  const found = await awaitOutcome(new Wait(terminal, call), keeper, goal);
+  const met = goal.condition && (await isMet(goal.condition, found.cue, terminal, call));
+  // Another caller's input may have come in since the wait last looked.
+  const command = met ? undefined : overtakenCommand(terminal, call);
+  const outcome = command ? { cue: "done" as const, command } : found;
   const reply = deliver(terminal, call, outcome, goal.maxTokens);
   saver.noteChanged(terminal);
   return met === undefined ? reply : { ...reply, met };
 }
 
+/** Call it before typing too: another owner's reply may come between the input and the wait. */
+function join(terminal: Terminal, { call, saver }: Context): void {
+  if (terminal.cursors.join(call.caller.owner, terminal.progress.seq)) saver.noteChanged(terminal);
+}
+
+/** Where the output that follows a call's input begins, even if others have typed since. */
+function afterInput({ progress, lastInput, recorder }: Terminal, { call }: Context): number {
+  const last = lastInput?.end.offset ?? 0;
+  if (progress.inputKeys.at(-1) === call.key) return last;
+  return Math.min(last, recorder?.commandOf(call.key)?.from.offset ?? last);
+}
+
 export const wait: Operation<"wait"> = ({ terminal, maxTokens, condition: asked }, context) => {
   const condition = checkCondition(asked);
-  const { caller, key } = context.call;
-  const own = terminal.cursors.replyPlace(caller.owner, key);
-  const known = condition && !terminal.cursors.wasAnswered(key) ? terminal.cursors.state.question : own.question;
-  return replyAtCue(terminal, { condition, maxTokens, from: own.at.offset, known }, context);
+  const own = terminal.cursors.of(context.call.caller.owner);
+  const known = condition ? terminal.cursors.state.question : own.question;
+  return replyAtCue(terminal, { condition, maxTokens, from: firstUnread(own).offset, known }, context);
 };
 
 export const send: Operation<"send"> = async ({ terminal, input, maxTokens, condition: asked }, context) => {
   const condition = checkCondition(asked);
+  join(terminal, context);
   await typeInput(terminal, input, false, context);
-  return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
+  return replyAtCue(terminal, { condition, maxTokens, from: afterInput(terminal, context) }, context);
 };
 
 export const type: Operation<"type"> = async ({ terminal, input }, context) => {
   await typeInput(terminal, input, true, context);
-  const wait = new Wait(terminal, context.call, performance.now() + TYPING.maxMs);
-  const cues = new CueWatch(wait, context.keeper);
-  await wait.until(async () => {
+  const { call, keeper } = context;
+  const wait = new Wait(terminal, call, performance.now() + TYPING.maxMs);
+  const cues = new CueWatch(wait, keeper);
+  const found = await wait.until(async () => {
     const sighting = await cues.check();
-    if (sighting) terminal.cursors.state.question = sighting.question;
     return (
       sighting || terminal.ended || (!wait.midFrame && wait.hasLasted(terminal.activeAt, TYPING.quietMs)) || undefined
     );
   });
+  if (typeof found === "object") {
+    const { cursors, progress } = terminal;
+    const anyQuestion = { before: cursors.state.question, after: found.question };
+    keepReceipt(terminal, call, { key: call.key, owner: call.caller.owner, seq: progress.seq, spans: [], anyQuestion });
+    cursors.state.question = found.question;
+  }
   return { screen: terminal.display.text };
 };
 
@@ -64,13 +89,14 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, cond
     const remedy = "Send it the text instead, or open a terminal without a command to get a bash, zsh or fish.";
     throw new TermcueError("notAShell", `${quote(about.name)} is not a termcue shell. ${remedy}`);
   }
+  join(terminal, context);
   await write(terminal, context, (at) => {
     if (at && shell.isFree(display.beforeCursor)) return commandParts(command, terminal);
     const doing = shell.state.phase === "running" ? "is running a command" : "is not at an empty prompt";
     const message = `The shell ${quote(about.name)} ${doing}. Wait for it, send it input, or press Ctrl+C.`;
     throw new TermcueError("busy", message, display.text);
   });
-  return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
+  return replyAtCue(terminal, { condition, maxTokens, from: afterInput(terminal, context) }, context);
 };
 
 export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, context) => {

@@ -1,35 +1,16 @@
 import type { Position } from "../../screen/transcript.js";
+import { type Cursor, cutAt, type Question, rewind } from "./cursor.js";
+import type { Receipt } from "./receipts.js";
 
 /** More agents than share one terminal. One that is forgotten goes on as a new one would. */
 const MAX_OWNERS = 32;
-
-/** Tells one wait for input from the next. */
-export interface Question {
-  turn: string;
-  /** The line of the log on which its prompt stands, if it has one. */
-  line?: number;
-}
-
-export interface Place {
-  at: Position;
-  /** The count of masked secrets up to here. */
-  masked: number;
-  /** The last one that was reported. */
-  question?: Question;
-}
-
-interface Cursor extends Place {
-  /** The program's last event when the cursor moved. Replayed earlier ones leave it alone. */
-  seq: number;
-  /** The call that moved it, and from where, in case its answer never arrives. */
-  key?: string;
-  previous?: Place;
-}
 
 export interface CursorsState {
   read?: Cursor;
   /** The one that had the last reply comes last. */
   replies: [owner: string, cursor: Cursor][];
+  /** For the answers that may not have arrived, oldest first. */
+  receipts?: Receipt[];
   /** The last question that was reported to anyone. */
   question?: Question;
   /** The ports that were reported, and at which of a shell's prompts. */
@@ -46,77 +27,77 @@ export interface CursorsState {
   session?: number;
 }
 
-const START: Place = { at: { offset: 0, line: 0 }, masked: 0 };
+/** In a note from 0.3 or before, a cursor names the call that moved it last, and its place before that. */
+type EarlyCursor = Cursor & { key?: string; previous?: Pick<Cursor, "at" | "masked"> };
+
+const START: Position = { offset: 0, line: 0 };
 
 /** How far each owner's replies, and `read`, have got in the plain log. */
 export class Cursors {
-  constructor(readonly state: CursorsState = { replies: [], ports: [], exitReported: false }) {}
-
-  readPlace(key: string): Place {
-    return placeFor(this.state.read, key) ?? START;
+  constructor(readonly state: CursorsState = { replies: [], ports: [], exitReported: false }) {
+    for (const [owner, cursor] of state.replies) this.migrate(cursor, owner);
+    if (state.read) this.migrate(state.read, undefined);
   }
 
-  moveRead(key: string, seq: number, at: Position): void {
-    this.state.read = { at, masked: 0, seq, key, previous: this.readPlace(key) };
+  get read(): Cursor {
+    this.state.read ??= { at: START, masked: 0, seq: 0 };
+    return this.state.read;
+  }
+
+  find(owner: string): Cursor | undefined {
+    return this.state.replies.find(([name]) => name === owner)?.[1];
   }
 
   /** A new owner starts where the last reply ended, and has been told of no cue. */
-  replyPlace(owner: string, key: string): Place {
-    const { replies } = this.state;
-    const own = placeFor(replies.find(([name]) => name === owner)?.[1], key);
-    const { at, masked } = replies.at(-1)?.[1] ?? START;
-    return own ?? { at, masked };
+  of(owner: string): Cursor {
+    const own = this.find(owner);
+    if (own) return own;
+    const { at = START, masked = 0, seq = 0 } = this.state.replies.at(-1)?.[1] ?? {};
+    return { at, masked, seq };
   }
 
   /** Fixes where an owner's next reply starts, so that others' replies in the meantime take nothing from it. */
   join(owner: string, seq: number): boolean {
-    const { replies } = this.state;
-    if (replies.some(([name]) => name === owner)) return false;
-    replies.unshift([owner, { ...this.replyPlace(owner, ""), seq }]);
+    if (this.find(owner)) return false;
+    const cursor = this.of(owner);
+    cursor.seq = seq;
+    this.state.replies.unshift([owner, cursor]);
     return true;
   }
 
-  moveReply(owner: string, key: string, seq: number, to: Place): void {
-    const cursor = { seq, key, previous: this.replyPlace(owner, key), ...to };
-    this.state.replies = [
-      ...this.state.replies.filter(([name]) => name !== owner).slice(1 - MAX_OWNERS),
-      [owner, cursor],
-    ];
+  /** The cursor of an owner who is about to get a reply. */
+  forReply(owner: string): Cursor {
+    const cursor = this.of(owner);
+    const others = this.state.replies.filter(([name]) => name !== owner).slice(1 - MAX_OWNERS);
+    this.state.replies = [...others, [owner, cursor]];
+    return cursor;
   }
 
   forgetQuestions(): void {
     for (const holder of [this.state, ...this.all()]) holder.question = undefined;
   }
 
-  /** An earlier try of this call got as far as its answer, which never arrived. */
-  wasAnswered(key: string): boolean {
-    return this.all().some((cursor) => cursor.key === key);
-  }
-
-  /** Takes back what a cancelled call was given. */
-  undo(key: string): boolean {
-    const cursor = this.all().find((each) => each.key === key);
-    if (cursor)
-      Object.assign(cursor, { question: undefined }, cursor.previous, { key: undefined, previous: undefined });
-    return cursor !== undefined;
-  }
-
   /** The program has redrawn the log from here on, so that part is new again. */
   rewind(to: Position, seq: number): void {
-    for (const cursor of this.all()) {
-      for (const place of [cursor, cursor.previous])
-        if (place && cursor.seq < seq && place.at.offset > to.offset) place.at = to;
-    }
+    for (const cursor of this.all()) if (cursor.seq < seq) rewind(cursor, to);
+    for (const receipt of this.state.receipts ?? []) if (receipt.seq < seq) receipt.spans = cutAt(receipt.spans, to);
   }
 
   private all(): Cursor[] {
     const { read, replies } = this.state;
     return [...(read ? [read] : []), ...replies.map(([, cursor]) => cursor)];
   }
-}
 
-function placeFor(cursor: Cursor | undefined, key: string): Place | undefined {
-  if (!cursor) return undefined;
-  const { at, masked, question } = (cursor.key === key && cursor.previous) || cursor;
-  return { at, masked, question };
+  /** A call that an upgrade interrupted is retried on this engine. */
+  private migrate(cursor: EarlyCursor, owner: string | undefined): void {
+    const { key, previous, at, seq, masked } = cursor;
+    if (key === undefined || !previous) return;
+    const spans = [{ from: previous.at, to: at }];
+    this.state.receipts = [
+      ...(this.state.receipts ?? []),
+      { key, owner, seq, spans, masked: masked - previous.masked },
+    ];
+    cursor.key = undefined;
+    cursor.previous = undefined;
+  }
 }

@@ -4,6 +4,8 @@ import type { ProcessName } from "../../protocol/types.js";
 import type { DisplayState } from "../../screen/display.js";
 import type { Position } from "../../screen/transcript.js";
 import type { LogFileState } from "../../store/log-file.js";
+import type { RecorderState } from "./command-recorder.js";
+import type { CommandRecord } from "./commands.js";
 import type { CursorsState } from "./cursors.js";
 import type { EchoState } from "./echo.js";
 import type { ScreenBefore } from "./fresh-rows.js";
@@ -109,5 +111,8 @@ export interface Checkpoint {
   log: LogFileState;
   echo: EchoState;
   shell?: ShellState;
+  commands?: CommandRecord[];
+  /** Only for the next engine: it derives from typed text, so no record on disk has it. */
+  recorder?: RecorderState;
   lastInput?: LastInput;
 }

@@ -6,10 +6,13 @@ import { Display } from "../../screen/display.js";
 import type { Change, Position } from "../../screen/transcript.js";
 import type { StateFolder } from "../../store/folders.js";
 import { LogFile } from "../../store/log-file.js";
-import { Cursors, type Question } from "./cursors.js";
+import { CommandRecorder } from "./command-recorder.js";
+import { Commands } from "./commands.js";
+import type { Question } from "./cursor.js";
+import { Cursors } from "./cursors.js";
 import { Echo } from "./echo.js";
 import { describeInput, type InputTag } from "./last-input.js";
-import { Shell } from "./shell.js";
+import { cursorOf, Shell } from "./shell.js";
 import {
   type About,
   type Checkpoint,
@@ -37,6 +40,9 @@ export class Terminal {
   readonly log: LogFile;
   readonly echo: Echo;
   readonly shell: Shell | undefined;
+  /** Empty unless it is a termcue shell. */
+  readonly commands: Commands;
+  readonly recorder: CommandRecorder | undefined;
   control: Control | undefined;
   exclusive: boolean | undefined;
   /** How many agents are waiting for its next cue. */
@@ -78,13 +84,22 @@ export class Terminal {
     this.exclusive = note.exclusive;
     this.cursors = new Cursors(note.cursors);
     this.progress = saved?.progress ?? {
-      ...{ seq: 0, revision: 0, lastOutputAt: about.createdAt, masked: 0, rawLogFailed: false, rawBytes: 0 },
-      ...{ inputs: 0, inputKeys: [], closed: false },
+      seq: 0,
+      revision: 0,
+      lastOutputAt: about.createdAt,
+      masked: 0,
+      rawLogFailed: false,
+      rawBytes: 0,
+      inputs: 0,
+      inputKeys: [],
+      closed: false,
     };
     this.log = new LogFile(folder.logFile(about.id, "plain"), saved?.log);
     this.echo = new Echo(this.log, saved?.echo);
     const shellState = saved?.shell ?? { prompts: 0, phase: "starting", exitCode: 0, cwd: about.cwd };
     this.shell = about.shell && new Shell(about.shell.kind, about.shell.nonce, shellState);
+    this.commands = new Commands(saved?.commands);
+    this.recorder = about.shell && new CommandRecorder(this.commands, this.log, this.progress, saved?.recorder);
     const mark = (text: string): void => this.shell?.onMark(text, this.display, this.echo);
     this.display = new Display(saved?.display ?? { screen: { size: about.size, snapshot: "" } }, about.pipe, mark);
     this.lastInput = saved?.lastInput;
@@ -112,17 +127,37 @@ export class Terminal {
   }
 
   get checkpoint(): Checkpoint {
-    const { progress, display, log, echo, shell, lastInput } = this;
-    return { progress, display: display.state, log: log.liveState, echo: echo.state, shell: shell?.state, lastInput };
+    const { progress, display, log, echo, shell, commands, recorder, lastInput } = this;
+    return {
+      progress,
+      display: display.state,
+      log: log.liveState,
+      echo: echo.state,
+      shell: shell?.state,
+      commands: commands.all,
+      recorder: recorder?.state,
+      lastInput,
+    };
   }
 
   get info(): TerminalInfo {
     const { id, name, command, cwd, createdAt, owner, space } = this.about;
     const { exit, lastOutputAt } = this.progress;
     return {
-      ...{ name, paneId: id, pid: this.pid, command, cwd, status: exit ? "exited" : "running" },
-      ...{ exitCode: exit?.exitCode ?? null, signal: exit?.signal ?? null, ...this.display.screen.size },
-      ...{ createdAt, lastOutputAt, owner, space, logs: { plain: this.log.path, raw: this.folder.logFile(id, "raw") } },
+      name,
+      paneId: id,
+      pid: this.pid,
+      command,
+      cwd,
+      status: exit ? "exited" : "running",
+      exitCode: exit?.exitCode ?? null,
+      signal: exit?.signal ?? null,
+      ...this.display.screen.size,
+      createdAt,
+      lastOutputAt,
+      owner,
+      space,
+      logs: { plain: this.log.path, raw: this.folder.logFile(id, "raw") },
     };
   }
 
@@ -161,6 +196,8 @@ export class Terminal {
     if (rest.length === 0) progress.seq = event.seq;
     if (change && (change.data.length > 0 || change.rewritten)) this.log.write(change.offset, change.data);
     if (change?.rewritten) this.rewind(change.rewritten, event.seq);
+    for (const marked of this.shell?.events.splice(0) ?? []) this.recorder?.onShellEvent(marked);
+    if (event.kind === "exit") this.recorder?.onExit(event.exit, event.at, this.end);
     for (const watcher of this.watchers) watcher(change?.rewritten);
     return rest;
   }
@@ -176,6 +213,7 @@ export class Terminal {
     progress.inputs++;
     progress.inputKeys = [...progress.inputKeys.slice(1 - LIMITS.retryableInputs), tag.key];
     this.lastInput = last;
+    if (shell) this.recorder?.onInput(tag, typed, shell.state, cursorOf(display));
     shell?.onInput(typed);
     if (echo) this.echo.add(echo);
   }

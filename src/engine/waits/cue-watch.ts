@@ -1,6 +1,6 @@
 import type { Facts } from "../../protocol/keeper.js";
 import type { KeeperLink } from "../keeper-link.js";
-import type { Question } from "../terminal/cursors.js";
+import type { Question } from "../terminal/cursor.js";
 import { looksUnfinished } from "../terminal/full-screen.js";
 import type { Sighting, Terminal } from "../terminal/terminal.js";
 import { judge, type Verdict } from "./judge.js";

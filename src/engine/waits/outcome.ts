@@ -4,9 +4,11 @@ import type { Condition } from "../../protocol/requests.js";
 import type { Doing } from "../../protocol/types.js";
 import type { KeeperLink } from "../keeper-link.js";
 import { compile } from "../patterns.js";
-import type { Question } from "../terminal/cursors.js";
+import type { FinishedCommand } from "../terminal/commands.js";
+import type { Question } from "../terminal/cursor.js";
 import type { Sighting } from "../terminal/terminal.js";
 import { CueWatch, isNew } from "./cue-watch.js";
+import { overtakenCommand } from "./own-command.js";
 import { Partials } from "./partials.js";
 import { PatternWatch } from "./pattern-watch.js";
 import { ServerWatch, targetOf } from "./server-watch.js";
@@ -19,6 +21,8 @@ export type Outcome =
   | { cue: "match"; match?: string }
   | { cue: "listening"; ports: number[] }
   | { cue: "timeout"; doing: Doing; ports?: number[] }
+  /** The caller's command has finished, and the shell has gone on to something else. */
+  | { cue: "done"; command: FinishedCommand }
   | Sighting;
 
 export interface Goal {
@@ -72,11 +76,15 @@ export async function awaitOutcome(
   };
 
   const partials = new Partials(wait);
+  const seeksCue = !patient && condition?.quietMs === undefined;
   const check = async (): Promise<Outcome | null | undefined> => {
-    const sighting = patient || terminal.control || condition?.quietMs !== undefined ? undefined : await cues.check();
+    const sighting = seeksCue && !terminal.control ? await cues.check() : undefined;
     // After the probe, which may have brought more output.
+    const command = seeksCue ? overtakenCommand(terminal, wait.call) : undefined;
+    if (command && patterns) patterns.limit = command.end.to.offset;
     const outcome = condition && (await met());
     if (outcome || patterns?.behind) return outcome;
+    if (command) return { cue: "done", command };
     if (terminal.ended) return { cue: "exit" };
     // While a person has control, the questions are theirs.
     if (terminal.control && !patient)

@@ -1,4 +1,5 @@
 import { KiB } from "../../protocol/limits.js";
+import { firstUnread, skipped } from "../terminal/cursor.js";
 import { newest } from "../terminal/excerpt.js";
 import type { Wait } from "./wait.js";
 
@@ -21,10 +22,11 @@ export class Partials {
     if (!call.report || progress.revision === this.revision || !this.wait.hasLasted(this.sentAt, INTERVAL_MS)) return;
     this.sentAt = performance.now();
     this.revision = progress.revision;
-    const from = cursors.replyPlace(call.caller.owner, call.key).at.offset;
+    const cursor = cursors.of(call.caller.owner);
+    const from = firstUnread(cursor).offset;
     const output = display.alternate
       ? display.text
-      : newest(log, from, end.offset, echo.within(from, end.offset), PARTIAL_CHARS).text;
+      : newest(log, from, end.offset, skipped(cursor, end.offset, echo.within(from, end.offset)), PARTIAL_CHARS).text;
     call.report({ name: terminal.about.name, output });
   }
 }

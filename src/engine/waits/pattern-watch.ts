@@ -20,6 +20,8 @@ export class PatternWatch {
   private readonly matchers: Matcher[];
   private searchedTo: number;
   private revision = -1;
+  /** The offset at which the output that counts ends, once that is known. */
+  limit = Number.POSITIVE_INFINITY;
 
   /** `from` is an offset in the plain log. With `onScreen`, a full-screen program's standing picture counts too. */
   constructor(
@@ -39,13 +41,13 @@ export class PatternWatch {
   /** Some output has not been searched yet, so no other cue may end the wait. */
   get behind(): boolean {
     const { end, progress } = this.wait.terminal;
-    return this.searchedTo < end.offset || this.revision !== progress.revision;
+    return this.searchedTo < Math.min(end.offset, this.limit) || this.revision !== progress.revision;
   }
 
   check(): Match | undefined {
     const { terminal } = this.wait;
     if (!this.behind || this.wait.midFrame) return undefined;
-    const end = terminal.end.offset;
+    const end = Math.min(terminal.end.offset, this.limit);
     // What is awaited after a flood is most often at its end.
     const early = this.revision < 0 && end - this.from > SLICE_BYTES ? this.inLog(end - OVERLAP_BYTES, end) : undefined;
     const start = Math.max(this.from, this.searchedTo - OVERLAP_BYTES);
@@ -53,7 +55,7 @@ export class PatternWatch {
     this.revision = terminal.progress.revision;
     if (this.behind) this.wait.checkIn(0);
     const { display, lastInput } = terminal;
-    const showing = display.alternate || (this.onScreen && !lastInput);
+    const showing = this.limit > terminal.end.offset && (display.alternate || (this.onScreen && !lastInput));
     const found = early ?? this.inLog(start, this.searchedTo);
     return found ?? (showing ? this.first(this.screenText(), 0) : undefined);
   }

@@ -1,4 +1,3 @@
-import { TermcueError } from "../../protocol/errors.js";
 import type { Position } from "../../screen/transcript.js";
 import type { Call } from "../call.js";
 import type { Terminal } from "../terminal/terminal.js";
@@ -50,7 +49,7 @@ export class Waiting {
         this.woken = false;
         this.due = this.deadline;
         const found = await check();
-        if (signal.aborted) throw new TermcueError("cancelled", "The wait was cancelled. The program keeps running.");
+        signal.throwIfAborted();
         if (found !== undefined || performance.now() >= this.deadline) return found;
         await this.sleep();
       }

@@ -45,6 +45,7 @@ export function describeReply(
   const shown = rows && screenOrChanges(rows, before);
   const facts = [
     cueText(reply, phrase, terse),
+    ...commandFacts(reply, phrase),
     shown?.fact,
     ...(picture ? screenFacts(picture, terse) : []),
     ...remarks(reply, phrase, via),
@@ -99,6 +100,19 @@ function cueText(reply: Reply, phrase: Phrasing, terse: boolean): string {
     case "timeout":
       return reply.personInControl ? personText(reply, phrase) : timeoutText(reply, phrase);
   }
+}
+
+/** The number costs tokens, so it is given only where the output is not simply all of the caller's own command's. */
+function commandFacts(
+  { name, commandNumber, sentBy, earlierCommands, laterCommands, omitted }: Reply,
+  phrase: Phrasing,
+): (string | undefined)[] {
+  if (commandNumber === undefined || !(sentBy !== undefined || earlierCommands || laterCommands || omitted)) return [];
+  return [
+    `this is command ${commandNumber}${sentBy === undefined ? "" : `, sent by ${oneLine(sentBy, 40)} and not by you`}`,
+    earlierCommands ? `the output begins with that of ${count(earlierCommands, "earlier command")}` : undefined,
+    laterCommands ? `${phrase("wait", name)} gives the output of ${count(laterCommands, "later command")}` : undefined,
+  ];
 }
 
 function personText({ name, cue, attach }: Reply, phrase: Phrasing): string {

@@ -6,6 +6,7 @@ export { bridge } from "./bridge.js";
 export { click } from "./click.js";
 export { doctor } from "./doctor.js";
 export { exportVerb } from "./export.js";
+export { history } from "./history.js";
 export { install } from "./install.js";
 export { kill } from "./kill.js";
 export { ls } from "./ls.js";

@@ -1,35 +1,52 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import { DEFAULTS } from "../../protocol/limits.js";
 import { MAX_TOKENS, NAME } from "../arguments.js";
-import { count, lines, logPlace } from "../text/plain.js";
+import { count, lines, logPlace, oneLine } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
+import { statusText } from "./history.js";
 
 export const read = defineVerb({
   name: "read",
   summary: "Show what is new in a terminal's log, or search all of it",
-  details: "With --grep or --lines it shows numbered lines of the whole log, and what is new stays new.",
+  details:
+    "With --grep or --lines it shows numbered lines of the whole log, and with --command one command's output. What is new then stays new.",
   args: {
     ...NAME,
     grep: { type: "string", value: "RE", help: "Only lines that match this JavaScript regular expression" },
     lines: { type: "string", value: "A:B", help: "Only these lines, counted from 1; either end may be left out" },
+    command: { type: "integer", value: "N", help: "Only the output of this command of a shell, as history numbers it" },
     ...MAX_TOKENS,
   },
   positional: ["name"],
-  examples: ["termcue read dev", "termcue read build --grep 'error|warning'", "termcue read build --lines 200:260"],
+  examples: [
+    "termcue read dev",
+    "termcue read build --grep 'error|warning'",
+    "termcue read build --lines 200:260",
+    "termcue read sh --command 3",
+  ],
   tool: {
-    description: "Search a terminal's whole log, or with neither filter give what is new in it.",
+    description: "Search a terminal's whole log, or with no filter give what is new in it.",
     effect: "looks",
-    offers: { name: "", grep: "Regular expression", lines: "Such as 200:260" },
+    offers: { name: "", grep: "Regular expression", lines: "Such as 200:260", command: "Its number in a shell" },
   },
-  async run({ name, grep, lines: range, maxTokens = DEFAULTS.maxTokens }, { client, options }) {
+  async run({ name, grep, lines: range, command, maxTokens = DEFAULTS.maxTokens }, { client, options }) {
     const terminal = { name };
-    if (grep === undefined && range === undefined) {
+    const searches = grep !== undefined || range !== undefined;
+    if (!searches && command !== undefined) {
+      const found = await client.call("readCommand", { terminal, command, maxTokens }, options);
+      const facts = [
+        `command ${command}, "${oneLine(found.command, 60)}": ${statusText(found)}`,
+        found.omitted && `the omitted part is in ${logPlace(found.log, client.via)}`,
+      ];
+      return { data: { name, ...found }, text: lines(found.output, `[${facts.filter(Boolean).join("; ")}]`) };
+    }
+    if (!searches) {
       const { output, omitted, log } = await client.call("read", { terminal, maxTokens }, options);
       const text = lines(output.replace(/\n$/, ""), omitted && `[the omitted part is in ${logPlace(log, client.via)}]`);
       return { data: { name, output, omitted, log }, text: text || "[nothing new]" };
     }
     const pattern = grep === undefined ? undefined : { source: grep, flags: "" };
-    const found = await client.call("search", { terminal, pattern, ...rangeOf(range), maxTokens }, options);
+    const found = await client.call("search", { terminal, pattern, ...rangeOf(range), command, maxTokens }, options);
     const output = found.lines.map(({ number, text }) => `${number}:${text}`).join("\n");
     const next = (found.lines.at(-1)?.number ?? 0) + 1;
     const text = lines(
