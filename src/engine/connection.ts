@@ -145,18 +145,20 @@ export class Connection {
   }
 
   /** A call that was answered just as its caller gave up has delivered nothing. */
-  private cancel(key: string): void {
+  private async cancel(key: string): Promise<void> {
     this.calls.get(key)?.abort();
     this.caller?.unconfirmed?.delete(key);
-    this.undo(key, this.services.registry.all());
+    const { registry, keeper } = this.services;
+    // The keeper can miss a dying engine's last notices. Until this answers, the client would cancel again on the next.
+    for (const { id, note } of this.undo(key, registry.all())) await keeper.ask("note", { id, note }).catch(() => {});
   }
 
-  private undo(key: string, terminals: Terminal[]): void {
+  /** Returns those in which the call's answer had used something up. */
+  private undo(key: string, terminals: Terminal[]): Terminal[] {
     const { registry, saver } = this.services;
-    for (const terminal of terminals) {
-      if (!undoAnswer(terminal, key)) continue;
-      saver.noteChanged(terminal);
-      registry.announce();
-    }
+    const changed = terminals.filter((terminal) => undoAnswer(terminal, key));
+    for (const terminal of changed) saver.noteChanged(terminal);
+    if (changed.length > 0) registry.announce();
+    return changed;
   }
 }

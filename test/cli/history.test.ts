@@ -39,10 +39,11 @@ test("a missing command names the latest, and a program has no history", async (
   expect((await place.json(["history", "program"])).error.code).toBe("notAShell");
 });
 
-test("a model is told a command's number when its output was cut, and can read it", async ({ host }) => {
+test("a model is told a command's number when its output was cut, and can read it", async ({ host, place }) => {
+  const cwd = place.dir;
   const tools = await host();
-  await tools.text("open", { name: "sh" });
-  expect(await tools.text("run", { in: "sh", command: "echo short" })).not.toContain("command 1");
-  expect(await tools.text("run", { in: "sh", command: "seq 500", maxTokens: 50 })).toContain("this is command 2");
+  await tools.text("open", { name: "sh", cwd });
+  expect(await tools.text("run", { in: "sh", command: "echo short", cwd })).toBe(`short\n[done: exit 0, in ${cwd}]`);
+  expect(await tools.text("run", { in: "sh", command: "seq 500", maxTokens: 50, cwd })).toContain("this is command 2");
   expect(await tools.text("read", { name: "sh", command: 2 })).toContain("\n250\n");
 });

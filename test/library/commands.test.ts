@@ -207,3 +207,39 @@ test("the count of records and their text are bounded, and a trimmed log keeps b
   await expect(a.readCommand(1)).rejects.toMatchObject({ code: "commandNotRecorded" });
   expect((await a.search({ command: 1008, pattern: "needle" })).lines).toMatchObject([{ text: "needle" }]);
 });
+
+test.for([
+  ["two owners", "B", "kernel"],
+  ["one owner's two callers", "A", "kernel"],
+  ["two owners on the portable tier", "B", "portable"],
+])("%s get their own statuses while engines die", async ([, other, tier], { place, needs }) => {
+  if (tier === "portable") vi.stubEnv("TERMCUE_PROBE", tier);
+  const { a } = await share({ place, needs });
+  const b = await (await place.connect({ owner: other })).get("sh");
+  let [kills, rounds] = [0, 0];
+  const callers = [a, b].map(async (sh, index) => {
+    for (let round = 0; kills < 6; round++, rounds++) {
+      const exitCode = 10 * (index + 1) + (round % 10);
+      expect(await runWhenFree(sh, `(exit ${exitCode})`)).toMatchObject({ cue: "done", exitCode });
+    }
+  });
+  const killing = async () => {
+    for (; kills < 6; kills++) await killEngine(place);
+  };
+  await Promise.all([...callers, killing()]);
+  expect((await a.commands()).at(-1).number).toBe(rounds);
+});
+
+test("bash keeps records through whatever a script does to its settings", async ({ place, needs }) => {
+  const { a } = await share({ place, needs });
+  const lines = [
+    "PS1='two\\nlines> '",
+    "# first\n\necho after",
+    "set -u; unset PS1 PS0",
+    "unset PROMPT_COMMAND",
+    "echo ok",
+  ];
+  for (const line of lines) await a.run(`${line}; (exit 4)`);
+  expect(await brief(a)).toEqual(lines.map((line) => [`${line}; (exit 4)`, 4, "A"]));
+  expect([(await a.readCommand(2)).output, (await a.readCommand(5)).output]).toEqual(["after", "ok"]);
+});
