@@ -7,10 +7,10 @@ import { DEFAULTS, LIMITS } from "../protocol/limits.js";
 import type { Envelope, Hello, Method, Params, Results, Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 import { defaultStateDir, StateFolder } from "../store/folders.js";
-import { askKeeper, dialEngine, inOwnSandbox } from "./dial.js";
+import { askKeeper, dialEngine, findKeeper, inOwnSandbox } from "./dial.js";
 import type { Remote } from "./remote/remote.js";
 import { ownMarks } from "./requests.js";
-import { PATIENCE_MS, reach, unresponsive } from "./sockets.js";
+import { PATIENCE_MS, unresponsive } from "./sockets.js";
 
 export interface ClientOptions extends Omit<Hello, "marks" | "link"> {
   stateDir?: string;
@@ -131,10 +131,7 @@ export class Client {
   /** Whether a keeper is running, without starting one. */
   async isRunning(): Promise<boolean> {
     if (this.via) return (await this.remote(this.via)).isRunning();
-    return inOwnSandbox(
-      this.stateDir,
-      async (folder) => (await reach(folder, "keeper"))?.socket.destroy() !== undefined,
-    );
+    return inOwnSandbox(this.stateDir, async (folder) => (await findKeeper(folder))?.socket.destroy() !== undefined);
   }
 
   /** Ends the keeper and the engine. Resolves with how many terminals' programs that ended, or nothing if none ran. */
@@ -233,8 +230,7 @@ export class Client {
   };
 
   private deliver(key: string, defer: CallOptions["defer"]): void {
-    // A bridge passes no confirmations on. A link that drops is no sign that its caller has gone.
-    const confirm = (): void => (this.via ? undefined : this.channel?.notify("confirm", key));
+    const confirm = (): void => this.channel?.notify("confirm", key);
     if (defer) defer({ confirm, cancel: () => this.cancel(key) });
     else confirm();
   }

@@ -49,13 +49,21 @@ export async function dialEngine(folder: StateFolder, passive = false): Promise<
   throw unresponsive(folder);
 }
 
+/** It also finds one whose state folder was deleted. */
+export async function findKeeper(folder: StateFolder): Promise<Greeted | undefined> {
+  const keeper = await reach(folder, "keeper");
+  if (keeper) return keeper;
+  const recalled = await (await import("../store/recall.js")).recallKeeper(folder);
+  return recalled ? reach(folder, "keeper") : undefined;
+}
+
 /** Resolves with nothing if no keeper runs, or it goes before it answers. */
 export async function askKeeper<M extends keyof KeeperControl>(
   folder: StateFolder,
   method: M,
   params: KeeperControl[M][0],
 ): Promise<{ result: KeeperControl[M][1] } | undefined> {
-  const keeper = await reach(folder, "keeper");
+  const keeper = await findKeeper(folder);
   if (!keeper) return undefined;
   const older = keeper.greeting.protocol < KEEPER_PROTOCOL;
   if (older && method === "start") return replaceIdle(folder, keeper);

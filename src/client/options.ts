@@ -27,7 +27,7 @@ export interface TerminalOpenOptions {
   rows?: number;
   /** The shell that runs the command, or that the terminal is. Default: bash. */
   shell?: string;
-  /** False shows the values of secret-looking variables in the output. */
+  /** False shows secrets, and does not replace them with asterisks. */
   mask?: boolean;
 }
 

@@ -4,14 +4,10 @@ import { join } from "node:path";
 import { type ErrorData, TermcueError } from "../protocol/errors.js";
 import { MiB, SETTINGS } from "../protocol/limits.js";
 import type { StateFolder } from "../store/folders.js";
-import { recallKeeper } from "../store/recall.js";
 import { NODE } from "./node.js";
-import { reach } from "./sockets.js";
 
-/** Starts a keeper, and resolves once it listens or has found that another is there or on its way. */
+/** Starts a keeper, and resolves once it listens or has found that another is on its way. */
 export async function startKeeper(folder: StateFolder): Promise<void> {
-  await recallKeeper(folder);
-  if ((await reach(folder, "keeper"))?.socket.destroy()) return;
   folder.create();
   const long = (statSync(folder.serviceLog, { throwIfNoEntry: false })?.size ?? 0) > MiB;
   const log = folder.attempt(() => openSync(folder.serviceLog, long ? "w" : "a", 0o600));

@@ -48,7 +48,7 @@ export class Terminals {
     return new Terminal(this.#client, await this.#client.call("open", { launch }));
   }
 
-  /** Runs a command without a pager, and returns at its first cue. If it still runs then, `get(reply.name)` finds it. */
+  /** Runs a command, and returns at its first cue. If it still runs then, `get(reply.name)` finds it. */
   async run(command: string | string[], options: RunOptions = {}): Promise<Reply> {
     const { name, pipe, cwd, env, cols, rows, shell, mask } = options;
     const launch = launchOf({ name, ...commandFields(command), pipe, cwd, env, cols, rows, shell, mask });

@@ -59,7 +59,9 @@ export class Connection {
         if (!this.caller) return;
         this.caller.cutOff = this.caller.link !== undefined;
         for (const call of this.calls.values()) call.abort();
-        for (const [key, terminal] of this.caller.unconfirmed ?? []) this.undo(key, [terminal]);
+        // A link that drops may have lost only the confirmation. Its caller cancels or retries what it did not get.
+        const gone = this.caller.left || !this.caller.cutOff;
+        for (const [key, terminal] of (gone && this.caller.unconfirmed) || []) this.undo(key, [terminal]);
         services.ties.onDisconnect(this.caller);
         services.audience.leave(this.caller);
       },
@@ -107,18 +109,30 @@ export class Connection {
     this.calls.set(call.key, call.signal);
     if (!call.caller.standby) this.onCall(1);
     try {
-      const { registry, access } = this.services;
+      const { registry, access, repair } = this.services;
       // An earlier try may have got as far as an answer.
       if (call.retry) this.undo(call.key, registry.all());
       terminal = named && registry.find(named, call.scope, (each) => access.mayReach(call.caller, each));
       access.check(call.caller, method, terminal);
       if (terminal?.pid === 0) await terminal.started;
+      const repairing = repair.check(terminal);
+      if (repairing) await repairing;
+      if (terminal && call.report && call.caller.within) {
+        const { report } = call;
+        call.report = (partial) => access.mayReach(call.caller, terminal as Terminal) && report(partial);
+      }
       // In Node 20, an object that begins with a spread and then gains a field has a shape of its own each time, which
       // slows all code that reads it. So on a turn's path the spread comes last, or is not used.
-      return await OPERATIONS[method](
+      const result = await OPERATIONS[method](
         Object.assign(params, { terminal }) as never,
         Object.assign({ call }, this.services),
       );
+      // While the call waited, another agent may have taken the terminal over, or a person may have typed in it.
+      if (terminal && !terminal.removed && !access.mayReach(call.caller, terminal)) {
+        this.undo(call.key, [terminal]);
+        access.requireReach(call.caller, terminal);
+      }
+      return result;
     } catch (error) {
       // The first try did it.
       if (method === "kill" && call.retry && !terminal) return { name: named?.name, detached: [] };
@@ -145,20 +159,17 @@ export class Connection {
   }
 
   /** A call that was answered just as its caller gave up has delivered nothing. */
-  private async cancel(key: string): Promise<void> {
+  private cancel(key: string): void {
     this.calls.get(key)?.abort();
     this.caller?.unconfirmed?.delete(key);
-    const { registry, keeper } = this.services;
-    // The keeper can miss a dying engine's last notices. Until this answers, the client would cancel again on the next.
-    for (const { id, note } of this.undo(key, registry.all())) await keeper.ask("note", { id, note }).catch(() => {});
+    this.undo(key, this.services.registry.all());
   }
 
-  /** Returns those in which the call's answer had used something up. */
-  private undo(key: string, terminals: Terminal[]): Terminal[] {
+  /** Gives back what the call's answer had used up. */
+  private undo(key: string, terminals: Terminal[]): void {
     const { registry, saver } = this.services;
     const changed = terminals.filter((terminal) => undoAnswer(terminal, key));
     for (const terminal of changed) saver.noteChanged(terminal);
     if (changed.length > 0) registry.announce();
-    return changed;
   }
 }

@@ -1,5 +1,6 @@
-// The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptor 3.
-import type { Socket } from "node:net";
+// The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptors 3
+// (from the keeper) and 4 (to it).
+import { Socket } from "node:net";
 import { closeInheritedDescriptors } from "../keeper/libc.js";
 import { Listener } from "../keeper/listen.js";
 import { Channel } from "../protocol/channel.js";
@@ -21,8 +22,9 @@ import { assemble, type Services } from "./services.js";
 
 async function main(): Promise<void> {
   const folder = new StateFolder(process.argv[2] as string);
-  const link = openLink(3);
-  const keeper = new KeeperLink(new Channel(link, { handle: fromKeeper, onClose: finish }));
+  const keeper = new KeeperLink(
+    new Channel(new Socket({ fd: 4, readable: false }), { input: openLink(3), handle: fromKeeper, onClose: finish }),
+  );
   const bootId = process.argv[3] as string;
   const records = new Records(folder, bootId);
   const saver = new Saver(keeper, records);
@@ -76,6 +78,7 @@ async function main(): Promise<void> {
   repair.steps.push(
     () => listener.listen(),
     () => ready.panes.changed(),
+    () => ready.origins.restoreFiles(),
   );
   await listener.listen();
   keeper.tell("ready", {});

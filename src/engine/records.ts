@@ -81,7 +81,7 @@ function catchUp(terminal: Terminal): void {
   progress.exit ??= { exitCode: null, signal: null };
   progress.closed = true;
   const known = display.transcript.end;
-  log.adoptFileLength();
+  if (!log.restore()) log.adoptFileLength();
   const added = log.read(known.offset, log.size);
   display.adoptLog({ offset: log.size, line: known.line + countLines(added) }, added);
   terminal.recorder?.onExit(progress.exit, progress.lastOutputAt, terminal.end);

@@ -7,6 +7,7 @@ import { type CommandRecord, type FinishedCommand, isOwnedBy } from "./terminal/
 import { advance, earlier, firstUnread, skipped } from "./terminal/cursor.js";
 import { excerpt } from "./terminal/excerpt.js";
 import { hasTextBelowCursor, isFullScreen } from "./terminal/full-screen.js";
+import { maskedIn } from "./terminal/masks.js";
 import { keepReceipt, type Receipt } from "./terminal/receipts.js";
 import type { Terminal } from "./terminal/terminal.js";
 import type { Outcome } from "./waits/outcome.js";
@@ -30,19 +31,21 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
   const { output, omitted } = excerpt(log, start, to, hidden, maxTokens);
   const cue = cueFields(terminal, outcome, prompt);
   const command = past ?? currentCommand(terminal, cue.exitCode);
-  const { masked, undelivered } = consume(terminal, call, outcome, past, command);
+  const receipt = consume(terminal, call, outcome, past, command);
+  const shown = past ? undefined : screenFields(terminal, outcome, output);
 
   return {
     name: terminal.about.name,
     ...cue,
     output: output.replace(/\n$/, ""),
-    ...(past ? undefined : screenFields(terminal, outcome, output)),
+    ...shown,
     ...(command && commandFields(terminal, command, owner, start)),
     firstLine: start.line + 1,
     omitted,
     personInControl: terminal.control && true,
-    undelivered,
-    masked,
+    undelivered: receipt.undelivered,
+    masked: receipt.masked ?? maskedIn(terminal, shown?.screen),
+    notInherited: receipt.start ? progress.notInherited : undefined,
     logIncomplete: whyIncomplete(terminal),
     log: log.path,
     revision: progress.revision,
@@ -98,6 +101,10 @@ function consume(
   if (outcome.cue === "exit" && !state.exitReported) {
     receipt.exit = true;
     state.exitReported = true;
+  }
+  if (progress.notInherited && !state.startReported) {
+    receipt.start = true;
+    state.startReported = true;
   }
   if (outcome.cue === "user" && control) {
     receipt.control = control.key;
@@ -176,6 +183,7 @@ function screenFields(terminal: Terminal, outcome: Outcome, output: string): Par
 }
 
 function whyIncomplete({ log, progress }: Terminal): string | undefined {
+  if (log.deleted > 0) return `someone deleted the log, with its first ${log.deleted} bytes`;
   if (log.failed || progress.rawLogFailed) return "some output could not be written to the log; the disk may be full";
   return log.dropped > 0
     ? `${log.dropped} bytes were dropped from the middle of the log to keep it within its limit`

@@ -48,7 +48,7 @@ export interface Services extends Core {
 /** Call it once the registry has every terminal. */
 export function assemble(core: Core, bootId: string): Services {
   const { folder, keeper, keeperStatus, registry } = core;
-  const origins = new Origins(folder, keeper, registry);
+  const origins = new Origins(folder, keeper, registry, core.saver);
   const access = new Access(origins);
   const panes = new Panes(new LayoutFile(folder, keeper), bootId, registry, origins);
   return {

@@ -34,7 +34,12 @@ export function stateLabel({ state, exitCode, signal, unreachable }: Summary): L
 export const nameOf = ({ name, session }: Summary): string =>
   session === undefined ? safe(name) : `session ${session}`;
 
-export function controlLabel(terminal: Summary, { places, host }: Stage): Label {
+export function controlLabel(terminal: Summary, stage: Stage): Label {
+  const { text, colour } = controllerOf(terminal, stage);
+  return { text: terminal.masked ? `${text} · secrets masked` : text, colour };
+}
+
+function controllerOf(terminal: Summary, { places, host }: Stage): Label {
   const { state, personal, agent, pipe } = terminal;
   const { origin, released } = places.of(terminal) ?? {};
   if (state === "exited") return { text: "It has ended", colour: "muted" };

@@ -97,10 +97,13 @@ export class EngineProcess {
 
   private launch(build: EngineBuild): void {
     const child = spawn(build.node, [...NODE_OPTIONS, build.script, this.folder.path, BOOT_ID], {
-      stdio: ["ignore", "ignore", "inherit", "pipe"],
+      stdio: ["ignore", "ignore", "inherit", "pipe", "pipe"],
     });
     const link = (child.stdio[3] as Duplex).on("drain", () => this.onDrain?.());
-    const channel = new Channel(link, { handle: (method, params, body) => this.handle?.(method, params, body) });
+    const channel = new Channel(link, {
+      input: child.stdio[4] as Duplex,
+      handle: (method, params, body) => this.handle?.(method, params, body),
+    });
     const running = { child, channel, build, ready: false };
     this.running = running;
     child.on("error", (error) => console.error(error));

@@ -2,10 +2,10 @@ import { Socket, type SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
 import { KiB } from "../protocol/limits.js";
 import type { Secret } from "../protocol/secrets.js";
+import type { Launcher } from "./launcher.js";
 import { lineDiscipline, readSome } from "./libc.js";
 import { CHANCE_BYTES, Masker } from "./masker.js";
 import { RedrawMasker } from "./redraw-masker.js";
-import type { Child } from "./spawn.js";
 
 /** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
 const BULK_BYTES = 2 * KiB;
@@ -47,7 +47,7 @@ export class Output {
   gathering = 0;
 
   constructor(
-    private readonly child: Child,
+    private readonly child: Launcher,
     secrets: Secret[],
     private readonly sink: OutputSink,
   ) {

@@ -10,7 +10,7 @@ import { foregroundGroup, yieldCore } from "./libc.js";
 import { Output } from "./output.js";
 import { BUSY, factsOf, TERMINAL_BYTES } from "./probe.js";
 import type { RawLog } from "./raw-log.js";
-import type { Started } from "./spawn.js";
+import type { Child } from "./spawn.js";
 import { surveyOf } from "./survey.js";
 import { isGone, sendSignal } from "./system/signals.js";
 import type { Family, Process, System } from "./system/system.js";
@@ -36,7 +36,7 @@ export class Program {
 
   constructor(
     launch: Launch,
-    { pid, launcher, notInherited }: Started,
+    { pid, launcher, notInherited }: Child,
     readonly journal: Journal,
     readonly log: RawLog,
     private readonly system: System,

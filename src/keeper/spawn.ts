@@ -8,8 +8,7 @@ import { Inheritance } from "./system/inheritance.js";
 import { MARKER } from "./system/system.js";
 
 /** A program that has started. */
-export type Child = Launcher;
-export interface Started {
+export interface Child {
   pid: number;
   launcher: Launcher;
   /** What it could not be given of its caller's, and the remedy. */
@@ -29,7 +28,7 @@ export class Spawner {
     }
   }
 
-  async spawn(launch: Launch): Promise<Started> {
+  async spawn(launch: Launch): Promise<Child> {
     const onTerminal = launch.size !== undefined;
     const inheritance = new Inheritance(launch.callerPid);
     let launcher: Launcher | undefined;

@@ -7,6 +7,7 @@ import { VERSION } from "../protocol/version.js";
 import { oneLine } from "../tools/text/plain.js";
 import { execTools } from "./exec-tools.js";
 import type { Tool } from "./tool.js";
+import { CancelAwareTransport } from "./transport.js";
 import { verbTools } from "./verb-tools.js";
 
 /** A silent command gets a notification this often, which tells a host that the call is alive. */
@@ -23,10 +24,14 @@ export function serve(set: "default" | "exec", via?: string): void {
   // An owner of its own, so that two agents never take each other's output or session ids.
   const client = new Client({ owner: `mcp-${process.pid}-${Date.now().toString(36)}`, durable: true, tied: true, via });
   const tools = set === "exec" ? execTools(client) : verbTools(client);
-  serveStdio(() => serverFor(tools), { onerror: (error) => console.error(`termcue: ${error.message}`) });
+  const transport = new CancelAwareTransport();
+  serveStdio(() => serverFor(tools, transport), {
+    transport,
+    onerror: (error) => console.error(`termcue: ${error.message}`),
+  });
 }
 
-function serverFor(tools: Tool[]): Server {
+function serverFor(tools: Tool[], transport: CancelAwareTransport): Server {
   const server = new Server({ name: "termcue", version: VERSION }, { capabilities: { tools: {} } });
   server.setRequestHandler("tools/list", () => ({
     tools: tools.map(
@@ -40,7 +45,10 @@ function serverFor(tools: Tool[]): Server {
         const known = tools.map(({ name }) => name).join(", ");
         throw new TermcueError("invalidRequest", `There is no tool ${quote(params.name)}. Use one of ${known}.`);
       }
-      const { text, image, data } = await withProgress(context, (options) => tool.call(params.arguments, options));
+      const defer: CallOptions["defer"] = (delivery) => transport.hold(context.mcpReq.id, delivery);
+      const { text, image, data } = await withProgress(context, (options) =>
+        tool.call(params.arguments, { ...options, defer }),
+      );
       const picture = image ? [{ type: "image" as const, mimeType: "image/png", data: image.toString("base64") }] : [];
       return { content: [{ type: "text", text }, ...picture], ...(tool.outputSchema && { structuredContent: data }) };
     } catch (thrown) {

@@ -1,4 +1,4 @@
-import type { Duplex } from "node:stream";
+import type { Duplex, Readable } from "node:stream";
 import { type ErrorData, TermcueError } from "./errors.js";
 import { encodeFrame, type Frame, FrameDecoder, tooLong } from "./frames.js";
 
@@ -15,6 +15,8 @@ export type Handler = (method: string, params: unknown, body: Buffer) => unknown
 
 export interface ChannelOptions {
   handle?: Handler;
+  /** Read from here, and only write to the stream. A failed write then cannot cost what has yet to be read. */
+  input?: Readable;
   onClose?: () => void;
   maxIncomingBytes?: number;
   maxOutgoingBytes?: number;
@@ -39,17 +41,17 @@ export class Channel {
     private readonly options: ChannelOptions = {},
   ) {
     const decoder = new FrameDecoder(options.maxIncomingBytes ?? 2 ** 30);
-    stream.on("data", (chunk: Buffer) => {
+    const { input = stream } = options;
+    input.on("data", (chunk: Buffer) => {
       try {
         decoder.push(chunk, (frame) => this.receive(frame));
       } catch {
-        stream.destroy();
+        input.destroy();
       }
     });
     // "close" follows every error, and says all that a caller can act on.
-    stream.on("error", () => {});
-    stream.on("close", () => this.end());
-    stream.resume();
+    for (const each of [stream, input]) each.on("error", () => {}).resume();
+    input.on("close", () => this.end());
   }
 
   request<Result>(method: string, params?: unknown): Promise<Result> {

@@ -230,7 +230,7 @@ export interface Results {
   };
   recordingPage: { edition: string; base64: string };
   click: Reply;
-  read: Pick<Reply, "output" | "omitted" | "log"> & { more: boolean };
+  read: Pick<Reply, "output" | "omitted" | "masked" | "log"> & { more: boolean };
   search: LogLines;
   history: CommandInfo[];
   readCommand: CommandOutput;

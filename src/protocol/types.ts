@@ -54,7 +54,7 @@ export interface Reply {
   undelivered?: number;
   /** After `ask`, when nobody is watching: the command to pass on to the person. */
   attach?: string;
-  /** How many secret values were replaced with asterisks since the last reply. */
+  /** How many secret values were replaced with asterisks since the last reply, or else show so on `screen`. */
   masked?: number;
   /** Why the logs lack some output, if they do. */
   logIncomplete?: string;
@@ -97,6 +97,8 @@ export interface ScreenView {
   cursor?: Cell;
   /** Dim text after the cursor that the program offers and nobody typed. */
   suggestion?: string;
+  /** How many secrets it shows as asterisks. */
+  masked?: number;
   cols: number;
   rows: number;
   /** The path of the plain log. */
@@ -155,7 +157,7 @@ export interface CommandInfo {
   lastLine: number;
 }
 
-export type CommandOutput = CommandInfo & Pick<Reply, "output" | "omitted" | "log">;
+export type CommandOutput = CommandInfo & Pick<Reply, "output" | "omitted" | "masked" | "log">;
 
 export interface Killed {
   name: string;
@@ -175,6 +177,8 @@ export interface LogLines {
   lines: LogLine[];
   /** How many further lines were selected but did not fit. */
   more: number;
+  /** How many secrets are asterisks: in these lines, or with a pattern in the whole log. */
+  masked?: number;
   log: string;
 }
 

@@ -23,6 +23,8 @@ export interface Summary extends TerminalInfo {
   exec: boolean;
   session?: number;
   ports: number[];
+  /** Some asterisks in its output stand for secrets. */
+  masked: boolean;
   /** It has ended or asks something, no reply has said so, and no agent is waiting on it. */
   unreported: boolean;
   /** Among several machines: the one that it is on, and whether this is only the last that was seen of it. */

@@ -27,16 +27,18 @@ export function answerRecalls(folder: StateFolder, restore: () => Promise<void>)
   }
 }
 
-/** Resolves once any keeper of this folder has restored it. */
-export async function recallKeeper(folder: StateFolder): Promise<void> {
+/** Resolves once any keeper of this folder has restored it, with whether there may be one. */
+export async function recallKeeper(folder: StateFolder): Promise<boolean> {
+  const sockets = socketsOf(folder);
   await Promise.all(
-    socketsOf(folder).map((path) => {
+    sockets.map((path) => {
       const socket = connect(path)
         .resume()
         .setTimeout(RECALL_MS, () => socket.destroy());
       return once(socket, "close").catch((error) => errnoOf(error) === "ECONNREFUSED" && rmSync(path, { force: true }));
     }),
   ).catch(() => {});
+  return sockets.length > 0;
 }
 
 function socketsOf(folder: StateFolder): string[] {

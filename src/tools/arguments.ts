@@ -31,7 +31,7 @@ export const LAUNCHING = {
   shell: { type: "string", value: "SHELL", help: "Use this shell instead of bash" },
   cols: { type: "integer", value: "N", help: `The width (default ${DEFAULTS.cols})` },
   rows: { type: "integer", value: "N", help: `The height (default ${DEFAULTS.rows})` },
-  noMask: { type: "boolean", help: "Show the values of secret-looking variables" },
+  noMask: { type: "boolean", help: "Show secrets, and do not replace them with asterisks" },
 } as const;
 
 export function waitingParams(values: Values<typeof WAITING>): { condition: Condition; maxTokens?: number } {

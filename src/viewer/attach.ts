@@ -94,7 +94,7 @@ export class Attachment {
     const says = this.notice ?? `${words[state] ?? usual}${message ? `: ${message}` : ""}`;
     const keys = yours && !this.readOnly ? "ctrl+] hands back" : "ctrl+] leaves";
     return {
-      text: oneLine(`${name} · ${says}`, 500),
+      text: oneLine(`${name} · ${says}${terminal.masked ? " · secrets masked" : ""}`, 500),
       keys,
       urgent: yours || state === "secret" || this.notice !== undefined,
     };

@@ -137,3 +137,18 @@ test("identical lines fold, and a cut says where the rest is", async ({ host, pl
     /\d+ lines.*omitted.*9999\n\[exit 0; the omitted part is in \/.*plain\.log\]$/s,
   );
 });
+
+test("a cancel that crosses its answer loses no output", async ({ host, place }) => {
+  const { client, text } = await host();
+  const { transport } = client;
+  const send = transport.send.bind(transport);
+  let requestId = 0;
+  transport.send = (message) => {
+    requestId = message.id;
+    return send(message);
+  };
+  expect(await text("open", { name: "a", command: "echo kept; read", cwd: place.dir })).toContain("kept");
+  await client.notification({ method: "notifications/cancelled", params: { requestId } });
+  expect(await text("wait", { name: "a" })).toContain("kept");
+  expect(await text("wait", { name: "a" })).not.toContain("kept");
+});

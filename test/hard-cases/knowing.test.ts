@@ -50,13 +50,14 @@ test("a password sent straight after open reaches the program and no log", async
   for (const log of Object.values(terminal.logs)) expect(readFileSync(log, "utf8")).not.toContain("hunter2");
 });
 
-test("git pages in an opened terminal, and not in a one-shot", async ({ terminals, needs }) => {
+test("git pages only when a pager is named", async ({ terminals, needs }) => {
   needs("git");
   needs("less");
   const commit = "git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m";
   await terminals.run(`git init -q . && git config core.pager less && for i in $(seq 30); do ${commit} c$i; done`);
   expect(await terminals.run("git log")).toMatchObject({ cue: "exit", output: expect.stringMatching(/c30.*c1$/s) });
-  expect((await (await terminals.open("log", "git log")).wait()).cue).toBe("input");
+  expect((await (await terminals.open("plain", "git log")).wait()).cue).toBe("exit");
+  expect((await (await terminals.open("log", "git log", { env: { PAGER: "less" } })).wait()).cue).toBe("input");
 });
 
 test.for([false, true])("death by a signal is never 0 (pipe: %s)", async (pipe, { terminals }) => {

@@ -85,8 +85,7 @@ test.for(["steady", "dying"])(
     const all = Array.from({ length: lines }, (_, index) => index + 1);
     for (const [name, texts] of Object.entries(seen)) {
       const numbers = (texts.join("\n").match(/\d+/g) ?? []).map(Number).sort((a, b) => a - b);
-      // The keeper can miss a killed engine's last note, and that reply's lines then come again.
-      expect(engine === "dying" ? [...new Set(numbers)] : numbers, `${name}, seed ${SEED}`).toEqual(all);
+      expect(numbers, `${name}, seed ${SEED}`).toEqual(all);
     }
   },
 );

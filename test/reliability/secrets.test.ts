@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { secretsIn } from "../../src/engine/launch/secrets.js";
 import { test } from "../support/fixture.js";
+import { personAt } from "../support/person.js";
 
 const TOKEN = "tok_9f8e7d6c5b4a39281706";
 const STARS = "*".repeat(TOKEN.length);
@@ -148,3 +149,26 @@ test.for(["mkfifo go; cat go", "read -ep 'Next: '"])(
     expect(await terminal.read()).not.toContain("pw-late");
   },
 );
+
+test("every view says that it masked, and only then", async ({ terminals, place }) => {
+  const env = { API_TOKEN: TOKEN };
+  const sh = await terminals.open("sh", undefined, { env });
+  await sh.run("echo '********'");
+  const views = [
+    ["screen"],
+    ["read"],
+    ["read", "--lines", "1:"],
+    ["read", "--grep", TOKEN],
+    ["read", "--command", "2"],
+  ];
+  const look = () => Promise.all(views.map(async ([verb, ...rest]) => (await place.cli([verb, "sh", ...rest])).stdout));
+  expect((await look()).join("")).not.toContain("masked");
+  await sh.run("echo $API_TOKEN");
+  for (const text of await look()) expect(text).toMatch(/1 secret masked with asterisks\]\n$/);
+  expect([(await sh.view()).masked, (await sh.search({ pattern: TOKEN })).masked]).toEqual([1, 1]);
+  await (await personAt(terminals, ["attach", "sh", "--watch"])).expect("secrets masked");
+
+  const pager = await terminals.open("pager", "printf '\\e[?1049h%s' $API_TOKEN; while read; do :; done", { env });
+  await pager.wait();
+  expect(await pager.send("")).toMatchObject({ screen: STARS, masked: 1 });
+});

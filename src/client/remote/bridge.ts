@@ -57,7 +57,7 @@ export class Bridge {
       clearTimeout(this.unmet);
       return keepWatch(this.caller, params as number);
     }
-    if (method === "cancel" || method === "farewell") return this.engine?.notify(method, params);
+    if (["cancel", "confirm", "farewell"].includes(method)) return this.engine?.notify(method, params);
     if (Object.hasOwn(this.control, method)) return this.control[method as keyof BridgeControl](params as never);
     if (!this.engine) throw new TermcueError("invalidRequest", "The bridge has no engine yet. Send dial first.");
     return this.engine.request(method, this.fromHere(params as Envelope));

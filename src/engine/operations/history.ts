@@ -6,6 +6,7 @@ import type { CommandInfo } from "../../protocol/types.js";
 import type { Operation } from "../services.js";
 import type { CommandRecord } from "../terminal/commands.js";
 import { excerpt } from "../terminal/excerpt.js";
+import { maskedIn } from "../terminal/masks.js";
 import type { Terminal } from "../terminal/terminal.js";
 
 /** A caller with no `history`, such as a model, finds a command's number from the error. */
@@ -17,7 +18,13 @@ export const history: Operation<"history"> = ({ terminal }) =>
 export const readCommand: Operation<"readCommand"> = ({ terminal, command, maxTokens = DEFAULTS.maxTokens }) => {
   const record = findCommand(terminal, command);
   const { output, omitted } = excerpt(terminal.log, record.from, record.end?.to ?? terminal.end, [], maxTokens);
-  return { ...infoOf(record, terminal), output: output.replace(/\n$/, ""), omitted, log: terminal.log.path };
+  return {
+    ...infoOf(record, terminal),
+    output: output.replace(/\n$/, ""),
+    omitted,
+    masked: maskedIn(terminal, `${record.text} ${output}`),
+    log: terminal.log.path,
+  };
 };
 
 export function findCommand(terminal: Terminal, number: number): CommandRecord {

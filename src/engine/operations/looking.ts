@@ -7,6 +7,7 @@ import type { Context, Operation } from "../services.js";
 import { advance, firstUnread, skipped } from "../terminal/cursor.js";
 import { visibleText } from "../terminal/echo.js";
 import { charBudget, excerpt } from "../terminal/excerpt.js";
+import { maskedIn } from "../terminal/masks.js";
 import { keepReceipt } from "../terminal/receipts.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { CueWatch } from "../waits/cue-watch.js";
@@ -16,7 +17,13 @@ import { findCommand } from "./history.js";
 export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
   const wait = new Wait(terminal, call);
   await wait.until(() => !wait.midFrame || undefined);
-  return { ...viewOf(terminal.display.screen.current()), revision: terminal.progress.revision, log: terminal.log.path };
+  const view = viewOf(terminal.display.screen.current());
+  return {
+    ...view,
+    masked: maskedIn(terminal, view.screen),
+    revision: terminal.progress.revision,
+    log: terminal.log.path,
+  };
 };
 
 /** With `maxTokens` it gives the head and tail of all that is new; without, all of it, a page at a time. */
@@ -35,7 +42,7 @@ export const read: Operation<"read"> = ({ terminal, maxTokens }, { call, saver }
       : excerpt(log, at, to, seen, maxTokens);
   keepReceipt(terminal, call, { key: call.key, seq: progress.seq, spans: advance(cursors.read, to, progress.seq) });
   saver.noteChanged(terminal);
-  return { ...text, log: log.path, more: to.offset < end.offset };
+  return { ...text, masked: maskedIn(terminal, text.output), log: log.path, more: to.offset < end.offset };
 };
 
 export const search: Operation<"search"> = async (
@@ -45,7 +52,12 @@ export const search: Operation<"search"> = async (
   const { log, end } = terminal;
   const record = command === undefined ? undefined : findCommand(terminal, command);
   const part = record && partOf(log, record.from, record.end?.to ?? end);
-  return { ...(await searchLog(log.path, { ...query, part }, charBudget(maxTokens), call.signal)), log: log.path };
+  const found = await searchLog(log.path, { ...query, part }, charBudget(maxTokens), call.signal);
+  // A pattern may have missed a line because of a mask, so a search tells of all that the log has.
+  const masked = query.pattern
+    ? terminal.progress.masked || undefined
+    : maskedIn(terminal, found.lines.map(({ text }) => text).join(" "));
+  return { ...found, masked, log: log.path };
 };
 
 /** Brings the terminal's sighting up to date, waiting for a cue at most that long. It tells no caller of it. */

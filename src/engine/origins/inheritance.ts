@@ -5,7 +5,11 @@ import { replaceFile } from "../../store/replace-file.js";
 import type { Registry } from "../registry.js";
 import type { Terminal } from "../terminal/terminal.js";
 
+/** A change that an older file would not satisfy needs a migration. */
+const VERSION = 1;
+
 interface Stored {
+  version: number;
   left: string[];
   /** Terminal ids, each with the origin that took it over. */
   heirs: [string, string][];
@@ -48,13 +52,20 @@ export class Inheritance {
     this.store();
   }
 
+  restore(): void {
+    if (this.left.size + this.heirs.size > 0) this.store();
+  }
+
   private store(): void {
     const all = this.registry.all();
     const mentioned = new Set(all.flatMap((terminal) => [terminal.about.within?.origin, this.holderOf(terminal)]));
     for (const origin of this.left) if (!mentioned.has(origin)) this.left.delete(origin);
     for (const id of this.heirs.keys()) if (!this.registry.get(id)) this.heirs.delete(id);
     try {
-      replaceFile(this.path, JSON.stringify({ left: [...this.left], heirs: [...this.heirs] } satisfies Stored));
+      replaceFile(
+        this.path,
+        JSON.stringify({ version: VERSION, left: [...this.left], heirs: [...this.heirs] } satisfies Stored),
+      );
     } catch {
       // On a full disk the previous file stands, and this engine still knows the rest.
     }
@@ -64,7 +75,8 @@ export class Inheritance {
 function load(path: string): { left: Set<string>; heirs: Map<string, string> } {
   try {
     if (existsSync(path)) {
-      const { left, heirs }: Stored = JSON.parse(readFileSync(path, "utf8"));
+      const { version, left, heirs }: Stored = JSON.parse(readFileSync(path, "utf8"));
+      if (version !== VERSION) throw new Error(`it has format ${version}`);
       return { left: new Set(left), heirs: new Map(heirs) };
     }
   } catch (error) {

@@ -9,6 +9,7 @@ import type { KeeperLink } from "../keeper-link.js";
 import { Kept } from "../kept.js";
 import { isGone } from "../owners.js";
 import type { Registry } from "../registry.js";
+import type { Saver } from "../saver.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { Inheritance } from "./inheritance.js";
 
@@ -59,6 +60,7 @@ export class Origins {
     private readonly folder: StateFolder,
     private readonly keeper: KeeperLink,
     private readonly registry: Registry,
+    private readonly saver: Saver,
   ) {
     this.kept = new Kept(keeper, "origin/");
     this.inheritance = new Inheritance(folder, registry);
@@ -125,8 +127,7 @@ export class Origins {
   makeExclusive(terminal: Terminal): void {
     if (terminal.exclusive || !terminal.about.within || terminal.ended) return;
     terminal.exclusive = true;
-    // The record on disk follows with the terminal's next event.
-    this.keeper.tell("note", { id: terminal.id, note: terminal.note });
+    this.saver.noteChanged(terminal);
   }
 
   /** The person ends it. Its process may live on, so it leaves its terminals to nobody. */
@@ -145,6 +146,12 @@ export class Origins {
     this.kept.delete(id);
     rmSync(this.credentialOf(id), { force: true });
     this.changed();
+  }
+
+  /** For a state folder that was deleted. */
+  restoreFiles(): void {
+    for (const { id, secret } of this.all()) this.issue(id, secret);
+    this.inheritance.restore();
   }
 
   endThoseGone(): void {
@@ -167,8 +174,8 @@ export class Origins {
   }
 
   /** A file, and not the environment, so that a running agent can be given another. */
-  private issue(id: string): string {
-    const [secret, path] = [randomBytes(32).toString("hex"), this.credentialOf(id)];
+  private issue(id: string, secret = randomBytes(32).toString("hex")): string {
+    const path = this.credentialOf(id);
     this.folder.attempt(() => {
       mkdirSync(this.folder.credentials, { recursive: true });
       replaceFile(path, secret);

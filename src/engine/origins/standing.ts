@@ -56,10 +56,10 @@ export class Standing {
 
   /** The terminal that it runs in. */
   homeOf(peer: Peer): Terminal | undefined {
-    const root = this.ancestors(peer).at(-1);
+    const ancestors = this.ancestors(peer);
     const { registry } = this;
     return (
-      registry.all().find(({ pid, ended }) => pid === root && !ended) ??
+      registry.all().find(({ pid, ended }) => ancestors.includes(pid) && !ended) ??
       registry.get(TERMINAL_BRAND.read(peer.pid) ?? "") ??
       registry.get(peer.marks?.terminal ?? "")
     );

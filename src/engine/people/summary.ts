@@ -22,7 +22,7 @@ export function summaryOf(terminal: Terminal): Summary {
 /** The part of a summary whose change is news to a person. */
 export function changingOf(
   terminal: Terminal,
-): Pick<Summary, "paneId" | "state" | "message" | "session" | "ports" | "unreported"> {
+): Pick<Summary, "paneId" | "state" | "message" | "session" | "ports" | "masked" | "unreported"> {
   const { about, control, cursors, ended, progress } = terminal;
   const sighting = terminal.sighting?.seq === progress.seq ? terminal.sighting : undefined;
   const news = ended ? !cursors.state.exitReported : !control && sighting && isNew(sighting, cursors.state.question);
@@ -32,6 +32,7 @@ export function changingOf(
     message: control?.message,
     session: cursors.state.session,
     ports: ended ? [] : [...terminal.ports.keys()],
+    masked: progress.masked > 0,
     unreported: news === true && terminal.awaiting === 0 && !about.personal,
   };
 }

@@ -17,6 +17,8 @@ export interface CursorsState {
   ports: number[];
   portsPrompt?: number;
   exitReported: boolean;
+  /** A reply has said what the program did not inherit. */
+  startReported?: boolean;
   /** The count of inputs when the last reply was the cue `secret`. */
   secretAt?: number;
   /** The key of the last call that handed the terminal to a person. */
@@ -27,17 +29,11 @@ export interface CursorsState {
   session?: number;
 }
 
-/** In a note from 0.3 or before, a cursor names the call that moved it last, and its place before that. */
-type EarlyCursor = Cursor & { key?: string; previous?: Pick<Cursor, "at" | "masked"> };
-
 const START: Position = { offset: 0, line: 0 };
 
 /** How far each owner's replies, and `read`, have got in the plain log. */
 export class Cursors {
-  constructor(readonly state: CursorsState = { replies: [], ports: [], exitReported: false }) {
-    for (const [owner, cursor] of state.replies) this.migrate(cursor, owner);
-    if (state.read) this.migrate(state.read, undefined);
-  }
+  constructor(readonly state: CursorsState = { replies: [], ports: [], exitReported: false }) {}
 
   get read(): Cursor {
     this.state.read ??= { at: START, masked: 0, seq: 0 };
@@ -86,18 +82,5 @@ export class Cursors {
   private all(): Cursor[] {
     const { read, replies } = this.state;
     return [...(read ? [read] : []), ...replies.map(([, cursor]) => cursor)];
-  }
-
-  /** A call that an upgrade interrupted is retried on this engine. */
-  private migrate(cursor: EarlyCursor, owner: string | undefined): void {
-    const { key, previous, at, seq, masked } = cursor;
-    if (key === undefined || !previous) return;
-    const spans = [{ from: previous.at, to: at }];
-    this.state.receipts = [
-      ...(this.state.receipts ?? []),
-      { key, owner, seq, spans, masked: masked - previous.masked },
-    ];
-    cursor.key = undefined;
-    cursor.previous = undefined;
   }
 }

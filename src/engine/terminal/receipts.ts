@@ -4,8 +4,8 @@ import { putBack, type Question, type Span } from "./cursor.js";
 import type { Terminal } from "./terminal.js";
 
 /**
- * Every note carries the receipts. A caller that confirms its answers leaves few. One that does not, as on another
- * machine, would keep the list full, so its receipts go sooner.
+ * Every note carries the receipts. A caller that confirms its answers leaves few. One that does not, as an older
+ * termcue, would keep the list full, so its receipts go sooner.
  */
 const MAX_RECEIPTS = { confirming: 256, other: 16 };
 
@@ -36,6 +36,8 @@ export interface Receipt {
   ports?: number[];
   /** It was the first to report the exit. */
   exit?: boolean;
+  /** It said what the program did not inherit. */
+  start?: boolean;
   /** The key of the person's control that it reported. */
   control?: string;
 }
@@ -75,6 +77,7 @@ export function undoAnswer(terminal: Terminal, key: string): boolean {
   if (undelivered) state.undelivered = (state.undelivered ?? 0) + undelivered;
   if (ports) state.ports = state.ports.filter((port) => !ports.includes(port));
   if (receipt.exit) state.exitReported = false;
+  if (receipt.start) state.startReported = undefined;
   if (control && control.key === receipt.control) control.told = control.told.filter((told) => told !== owner);
   // A wait that is under way may now have news.
   for (const watcher of terminal.watchers) watcher();

@@ -84,6 +84,7 @@ export interface Progress {
   inputKeys: string[];
   exit?: Exit;
   leftovers?: ProcessName[];
+  notInherited?: string;
   closed: boolean;
 }
 

@@ -169,6 +169,9 @@ export class Terminal {
     if (event.kind !== "input" && event.kind !== "closed") progress.revision++;
     if (event.kind !== "closed") this.activeAt = performance.now();
     switch (event.kind) {
+      case "started":
+        progress.notInherited = event.notInherited;
+        break;
       case "output":
         progress.lastOutputAt = event.at;
         if (!this.midEvent) progress.masked += event.masked;

@@ -83,7 +83,10 @@ function Control({ seat, terminal }: { seat: Seat; terminal: Summary }): ReactNo
   return (
     <footer data-tone={held || needsPerson(seat) ? stateOf(seat).tone : undefined}>
       {held || seat.released ? <Hand /> : <Bot />}
-      <span className={held && terminal.message ? "message" : "name"}>{controlOf(seat)}</span>
+      <span className={held && terminal.message ? "message" : "name"}>
+        {controlOf(seat)}
+        {terminal.masked && " · secrets masked"}
+      </span>
       {held && (
         <button type="button" className="primary" onClick={() => returnControl(seat, terminal)}>
           Return Control <kbd>{KEYS.handBack}</kbd>

@@ -5,6 +5,14 @@ export { oneLine };
 
 export const count = (number: number, noun: string): string => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+export const maskedFact = (masked: number | undefined): string | undefined =>
+  masked === undefined ? undefined : `${count(masked, "secret")} masked with asterisks`;
+
+/** A reply's last line, or nothing if there is nothing to say. */
+export function note(...facts: (string | undefined | false)[]): string | undefined {
+  return facts.some(Boolean) ? `[${facts.filter(Boolean).join("; ")}]` : undefined;
+}
+
 export const exited = ({ signal, exitCode }: Partial<TerminalInfo> = {}): string =>
   `exited (${signal ?? exitCode ?? "status unknown"})`;
 

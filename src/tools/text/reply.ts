@@ -3,7 +3,7 @@ import type { ProcessName, Reply } from "../../protocol/types.js";
 import type { Context, Phrasing, Result } from "../verb.js";
 import type { Source } from "./briefing.js";
 import { fold, type SeenScreens, screenOrChanges, shortenRules } from "./changes.js";
-import { count, duration, lines, logPlace, oneLine } from "./plain.js";
+import { count, duration, lines, logPlace, maskedFact, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
 
 export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
@@ -134,7 +134,7 @@ function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
 }
 
 function remarks(
-  { name, met, ports, selected, leftovers, undelivered, masked, omitted, log, logIncomplete }: Reply,
+  { name, met, ports, selected, leftovers, undelivered, masked, notInherited, omitted, log, logIncomplete }: Reply,
   phrase: Phrasing,
   via: string | undefined,
 ): (string | false | undefined)[] {
@@ -145,7 +145,8 @@ function remarks(
     leftovers && `left running: ${processList(leftovers)}, which ${phrase("kill", name)} ends`,
     undelivered !== undefined &&
       `${count(undelivered, "byte")} of input that the program had not taken were dropped when the person took control`,
-    masked !== undefined && `${count(masked, "secret")} masked with asterisks`,
+    maskedFact(masked),
+    notInherited,
     omitted && `the omitted part is in ${logPlace(log, via)}`,
     logIncomplete && `the log is incomplete: ${logIncomplete}`,
   ];

@@ -1,7 +1,7 @@
 import { quote, TermcueError } from "../../protocol/errors.js";
 import { DEFAULTS } from "../../protocol/limits.js";
 import { MAX_TOKENS, NAME } from "../arguments.js";
-import { count, lines, logPlace, oneLine } from "../text/plain.js";
+import { count, lines, logPlace, maskedFact, note, oneLine } from "../text/plain.js";
 import { defineVerb } from "../verb.js";
 import { statusText } from "./history.js";
 
@@ -37,13 +37,17 @@ export const read = defineVerb({
       const facts = [
         `command ${command}, "${oneLine(found.command, 60)}": ${statusText(found)}`,
         found.omitted && `the omitted part is in ${logPlace(found.log, client.via)}`,
+        maskedFact(found.masked),
       ];
-      return { data: { name, ...found }, text: lines(found.output, `[${facts.filter(Boolean).join("; ")}]`) };
+      return { data: { name, ...found }, text: lines(found.output, note(...facts)) };
     }
     if (!searches) {
-      const { output, omitted, log } = await client.call("read", { terminal, maxTokens }, options);
-      const text = lines(output.replace(/\n$/, ""), omitted && `[the omitted part is in ${logPlace(log, client.via)}]`);
-      return { data: { name, output, omitted, log }, text: text || "[nothing new]" };
+      const { output, omitted, masked, log } = await client.call("read", { terminal, maxTokens }, options);
+      const text = lines(
+        output.replace(/\n$/, ""),
+        note(omitted && `the omitted part is in ${logPlace(log, client.via)}`, maskedFact(masked)),
+      );
+      return { data: { name, output, omitted, masked, log }, text: text || "[nothing new]" };
     }
     const pattern = grep === undefined ? undefined : { source: grep, flags: "" };
     const found = await client.call("search", { terminal, pattern, ...rangeOf(range), command, maxTokens }, options);
@@ -51,9 +55,13 @@ export const read = defineVerb({
     const next = (found.lines.at(-1)?.number ?? 0) + 1;
     const text = lines(
       output,
-      found.more > 0 && `[${count(found.more, "more line")} did not fit; go on with lines ${next}:]`,
+      note(
+        found.lines.length === 0 && "no such lines",
+        found.more > 0 && `${count(found.more, "more line")} did not fit; go on with lines ${next}:`,
+        maskedFact(found.masked),
+      ),
     );
-    return { data: { name, output, ...found }, text: text || "[no such lines]" };
+    return { data: { name, output, ...found }, text };
   },
 });
 

@@ -3,7 +3,7 @@ import { TermcueError } from "../../protocol/errors.js";
 import type { ScreenView } from "../../protocol/types.js";
 import { NAME } from "../arguments.js";
 import type { SeenScreens } from "../text/changes.js";
-import { lines, oneLine } from "../text/plain.js";
+import { lines, maskedFact, note, oneLine } from "../text/plain.js";
 import { rowsOf, screenFacts } from "../text/screen.js";
 import { defineVerb, type Result } from "../verb.js";
 
@@ -42,6 +42,11 @@ export const screen = defineVerb({
 
 function shown(name: string, view: ScreenView, seen?: SeenScreens, png?: string): Result {
   seen?.swap(view.log, rowsOf(view));
-  const facts = [`${view.cols}×${view.rows}`, ...screenFacts(view), ...(png ? [`wrote ${oneLine(png, 400)}`] : [])];
-  return { data: { name, ...view, png }, text: lines(rowsOf(view).join("\n"), `[${facts.join("; ")}]`) };
+  const facts = [
+    `${view.cols}×${view.rows}`,
+    ...screenFacts(view),
+    maskedFact(view.masked),
+    png && `wrote ${oneLine(png, 400)}`,
+  ];
+  return { data: { name, ...view, png }, text: lines(rowsOf(view).join("\n"), note(...facts)) };
 }

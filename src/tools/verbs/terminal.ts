@@ -70,6 +70,8 @@ async function ask(request: TaskRequest, { stateDir }: Client): Promise<TaskResp
   if (!origin) throw noOrigin();
   // No origin outlasts its termcue, so there is no use in starting another.
   const client = new Client({ stateDir, owner: "cli", durable: true, passive: true });
+  // Connecting brings back a credential that was deleted with the state folder.
+  if (!existsSync(origin)) await client.ready().catch(() => {});
   const secret = existsSync(origin) ? readFileSync(origin, "latin1") : undefined;
   const launch = "argv" in request ? launchOf({}) : undefined;
   const timeoutMs = request.op === "wait" ? request.timeoutMs : TASK_LIMITS.confirmMs;
