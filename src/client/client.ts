@@ -90,6 +90,8 @@ export class Client {
       scope,
       timeoutMs,
       progress: onPartial && true,
+      // Over a link that would double the frames of a turn, so there only a caller that passes the answer on does it.
+      confirms: (CONSUMING.has(method) && (!this.via || options.defer !== undefined)) || undefined,
       params,
     };
     if (signal?.aborted) return Promise.reject(cancelled(signal));
@@ -104,7 +106,7 @@ export class Client {
         finish();
       };
       const succeed = (result: Results[M]): void => {
-        if (CONSUMING.has(method)) this.deliver(envelope.key, options.defer);
+        if (envelope.confirms) this.deliver(envelope.key, options.defer);
         resolve(result);
       };
       const giveUp = (error: TermcueError): void => {
@@ -218,7 +220,6 @@ export class Client {
     const { socket } = await inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, passive));
     const channel = new Channel(socket, { maxOutgoingBytes: LIMITS.requestBytes, handle: this.onPartial });
     channel.notify("hello", hello);
-    channel.notify("confirm");
     // Each call's timer keeps the process alive for as long as the call lasts.
     socket.unref();
     return channel;

@@ -22,8 +22,8 @@ export interface Caller extends Peer {
   left?: boolean;
   /** Its link has closed, and it may repeat its calls on another. */
   cutOff?: boolean;
-  /** Set if it confirms each answer that uses something up: the keys of those that it has not confirmed yet. */
-  unconfirmed?: Map<string, Terminal>;
+  /** The keys of the answers that it has yet to confirm. */
+  unconfirmed: Map<string, Terminal>;
   /** As of its last request. */
   within?: Within;
 }
@@ -33,6 +33,8 @@ export interface Call {
   /** The same in every retry. */
   key: string;
   retry: boolean;
+  /** The caller will confirm that the answer has arrived. */
+  confirms?: boolean;
   caller: Caller;
   scope: Scope;
   timeoutMs: number;

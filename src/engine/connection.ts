@@ -61,7 +61,7 @@ export class Connection {
         for (const call of this.calls.values()) call.abort();
         // A link that drops may have lost only the confirmation. Its caller cancels or retries what it did not get.
         const gone = this.caller.left || !this.caller.cutOff;
-        for (const [key, terminal] of (gone && this.caller.unconfirmed) || []) this.undo(key, [terminal]);
+        for (const [key, terminal] of gone ? this.caller.unconfirmed : []) this.undo(key, [terminal]);
         services.ties.onDisconnect(this.caller);
         services.audience.leave(this.caller);
       },
@@ -72,7 +72,7 @@ export class Connection {
   private handle(method: string, message: unknown): unknown {
     if (this.socket.writableLength > UNREAD_BYTES) return void this.socket.destroy();
     if (method === "hello" && !this.caller) {
-      this.caller = { ...checked(HELLO, message), pid: callerPid(this.socket) };
+      this.caller = { ...checked(HELLO, message), pid: callerPid(this.socket), unconfirmed: new Map() };
       return this.services.ties.onConnect(this.caller, () => this.socket.destroy());
     }
     if (method === "farewell" && this.caller) {
@@ -87,13 +87,22 @@ export class Connection {
         : "The caller has no valid owner";
       throw new TermcueError("invalidRequest", `${cause}. Check the call against the library's documentation.`);
     }
-    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, progress, params } = checked(ENVELOPE, message);
+    const {
+      key,
+      scope,
+      timeoutMs = DEFAULTS.timeoutMs,
+      retry = false,
+      progress,
+      confirms,
+      params,
+    } = checked(ENVELOPE, message);
     this.caller.within = this.services.standing.of(this.caller);
     const call: Call = {
       key,
       scope,
       timeoutMs,
       retry,
+      confirms,
       caller: this.caller,
       startedAt: performance.now(),
       signal: new Cancellation(),
@@ -150,9 +159,7 @@ export class Connection {
     if (this.socket.writableLength === 0) this.channel.notify("partial", { key, partial });
   }
 
-  /** Without a key it only says that this caller confirms its answers, so that one it has not confirmed never arrived. */
   private confirm(caller: Caller, key: unknown): void {
-    caller.unconfirmed ??= new Map();
     const terminal = caller.unconfirmed.get(String(key));
     if (terminal) dropReceipt(terminal, String(key));
     caller.unconfirmed.delete(String(key));
@@ -161,7 +168,7 @@ export class Connection {
   /** A call that was answered just as its caller gave up has delivered nothing. */
   private cancel(key: string): void {
     this.calls.get(key)?.abort();
-    this.caller?.unconfirmed?.delete(key);
+    this.caller?.unconfirmed.delete(key);
     this.undo(key, this.services.registry.all());
   }
 

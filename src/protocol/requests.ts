@@ -263,9 +263,12 @@ export interface Results {
   task: TaskResponse;
 }
 
-/** Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice. */
+/**
+ * Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice.
+ * With `confirms`, the caller will say when the answer has arrived; if it goes before that, the answer is given back.
+ */
 export const ENVELOPE = T.Object(
-  { key: text, scope, timeoutMs: Optional(millis), retry: flag, progress: flag, params: T.Unknown() },
+  { key: text, scope, timeoutMs: Optional(millis), retry: flag, progress: flag, confirms: flag, params: T.Unknown() },
   strict,
 );
 

@@ -7,8 +7,10 @@ import { startOrigin } from "../support/origin.js";
 const remove = (path) => rmSync(path, { recursive: true, force: true, maxRetries: 5 });
 
 /** The engine has then closed the log, so nothing holds its text any more. */
-const saved = (place, { paneId }, text) =>
-  eventually(() => expect(readFileSync(join(place.stateDir, `records/${paneId}.json`), "utf8")).toContain(text));
+const saved = (place, { paneId }) =>
+  eventually(() =>
+    expect(readFileSync(join(place.stateDir, `records/${paneId}.json`), "utf8")).toContain('"rawBytes":8'),
+  );
 
 test.for(["", "run", "records", "logs"])(
   "programs stay reachable when state/%s is deleted",
@@ -37,7 +39,7 @@ test.for(["a new caller", "a connected caller", "a new engine"])(
   async (who, { terminals, place }) => {
     const terminal = await terminals.open("a", "echo before; cat");
     await terminal.wait();
-    await saved(place, terminal, "\\u001b");
+    await saved(place, terminal);
     const { enginePid } = await place.json(["status"]);
     remove(place.stateDir);
     if (who === "a new engine") process.kill(enginePid, "SIGKILL");
@@ -55,7 +57,7 @@ test.for(["a new caller", "a connected caller", "a new engine"])(
 test("output that comes with nobody calling goes to a new log", async ({ terminals, place }) => {
   const terminal = await terminals.open("a", "trap 'echo later' USR1; echo before; while :; do read; done");
   await terminal.wait();
-  await saved(place, terminal, "\\u001b");
+  await saved(place, terminal);
   const { pid } = await terminal.info();
   remove(dirname(terminal.logs.plain));
   process.kill(pid, "SIGUSR1");

@@ -230,7 +230,9 @@ test("a bad launch starts nothing, and says why", async ({ origin, place }) => {
 
   const logs = join(place.stateDir, "logs");
   renameSync(logs, `${logs}.away`);
+  writeFileSync(logs, "");
   expect(codeOf(await origin.terminal("split", {}, ["/bin/echo"]))).toBe("surfaceCreationFailed");
+  rmSync(logs);
   renameSync(`${logs}.away`, logs);
   expect(await origin.terminal("list")).toMatchObject({ tasks: [], workspace: { paneCount: 1 } });
   for (const words of [Array(256).fill("x"), Array(8).fill("x".repeat(4096))])

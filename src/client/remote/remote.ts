@@ -33,7 +33,6 @@ export class Remote {
         // The far side cannot tell whether a process on this one has ended.
         this.machine = await this.ask("dial", { hello: { ...hello, durable: true, link: this.id }, passive });
         const link = this.link as Link;
-        link.notify("confirm");
         for (const key of this.unanswered.splice(0)) link.notify("cancel", key);
         return link;
       } catch (error) {

@@ -4,8 +4,8 @@ import { putBack, type Question, type Span } from "./cursor.js";
 import type { Terminal } from "./terminal.js";
 
 /**
- * Every note carries the receipts. A caller that confirms its answers leaves few. One that does not, as an older
- * termcue, would keep the list full, so its receipts go sooner.
+ * Every note carries the receipts. A caller that confirms its answers leaves few. One that does not, as on another
+ * machine, would keep the list full, so its receipts go sooner.
  */
 const MAX_RECEIPTS = { confirming: 256, other: 16 };
 
@@ -42,10 +42,10 @@ export interface Receipt {
   control?: string;
 }
 
-export function keepReceipt(terminal: Terminal, { caller }: Call, receipt: Receipt): void {
+export function keepReceipt(terminal: Terminal, { caller, confirms }: Call, receipt: Receipt): void {
   const { state } = terminal.cursors;
-  caller.unconfirmed?.set(receipt.key, terminal);
-  receipt.awaited = caller.unconfirmed && true;
+  if (confirms) caller.unconfirmed.set(receipt.key, terminal);
+  receipt.awaited = confirms;
   const all = [...(state.receipts ?? []), receipt];
   const alike = all.filter(({ awaited }) => awaited === receipt.awaited);
   const full = alike.length > (receipt.awaited ? MAX_RECEIPTS.confirming : MAX_RECEIPTS.other);
