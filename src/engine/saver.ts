@@ -85,9 +85,10 @@ export class Saver {
       );
   }
 
-  /** A command without a name can wait once its caller has heard. In a run of them, most are gone before their turn. */
+  /** A command without a name can wait if its caller has heard, or is about to. Of a run of them, most are gone by their turn. */
   private saveExit(terminal: Terminal): void {
-    if (!(terminal.about.unnamed && terminal.cursors.state.exitReported)) this.save(terminal);
+    const heard = terminal.cursors.state.exitReported || terminal.awaiting > 0;
+    if (!(terminal.about.unnamed && heard)) this.save(terminal);
   }
 
   private save(terminal: Terminal): void {

@@ -7,7 +7,7 @@ const SHELL_NAME = /^[A-Za-z_]\w*$/;
 const RESERVED = /^(BASH(OPTS|PID|_VERSINFO)?|SHELLOPTS|E?UID|PPID|GROUPS|RANDOM|SECONDS|LINENO|OPTIND|HISTCMD)$/;
 
 /**
- * The shell's input is a socket. It closes without a word once the program runs, and gets a line if that fails.
+ * The shell's standard error closes without a word once the program runs, and gets a line if that fails.
  * `input` is the redirection that gives the program its own.
  */
 export function launchScript({ file, args, env, cwd, umask }: Launch, input: string): string {
@@ -19,14 +19,15 @@ export function launchScript({ file, args, env, cwd, umask }: Launch, input: str
   const command = [...renaming(others, file), file, ...args].map(shellQuote).join(" ");
   const steps = [
     // dash ends at a failed exec and runs the trap. bash runs no trap then, but can be told to go on.
-    "trap 'echo >&0' EXIT",
+    "trap 'echo >&2' EXIT",
     '[ -z "$BASH" ] || shopt -s execfail',
     `cd -P ${shellQuote(cwd)} || exit`,
     `umask ${umask.toString(8).padStart(3, "0")}`,
     "unset PWD OLDPWD SHLVL",
-    `export ${exported.join(" ")}`,
-    `{ command exec ${command}; } ${input}`,
-    "echo >&0",
+    // bash would warn of a locale that is not installed.
+    `export ${exported.join(" ")} 2>/dev/null`,
+    `{ command exec ${command}; } ${input} 2>&1`,
+    "echo >&2",
     "exit",
   ];
   return `${steps.join("; ")}\n`;

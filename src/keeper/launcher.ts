@@ -5,7 +5,7 @@ import type { Exit, Launch, Size } from "../protocol/keeper.js";
 import { DEFAULTS } from "../protocol/limits.js";
 import { watchChild, watchOrphan } from "./children.js";
 import { launchScript } from "./launch-script.js";
-import { closeOnExec, createPipe, createSocketPair, setInputModes, spawnInSession, writeSome } from "./libc.js";
+import { closeOnExec, createPipe, foregroundGroup, setInputModes, spawnInSession, writeSome } from "./libc.js";
 
 /**
  * node-pty's native half, which is why its version is pinned. Its JavaScript half loses the end of the output to a
@@ -26,14 +26,20 @@ export function resizeTerminal(master: number, { cols, rows }: Size): void {
  * What leads a terminal's session. When a leader exits, the kernel hangs up on the foreground group and macOS revokes
  * the terminal, which would end the program's background jobs. So the leader is this shell, which outlives them.
  *
- * It starts a second shell, whose job control gives a third its own process group in the foreground. The third kills
- * the second, which leaves its exact exit status to the keeper, and reads the launch script. The leader then reads two
- * lines: the program's pid, and word of its end. If the keeper dies in between, it passes the hang-up on.
+ * It starts a second shell, whose job control gives a subshell its own process group in the foreground. The subshell
+ * kills that parent, which leaves its exact exit status to the keeper, and reads the launch script. Sourcing that saves
+ * the start of a third shell, but macOS's bash cannot source a pipe.
+ *
+ * The leader then reads two lines: the program's pid, and word of its end. If the keeper dies in between, it passes the
+ * hang-up on.
  */
-const LEADER = `exec 3<&0 4<&1 2>/dev/null 1<>"$1"
-"$0" -c 'exec 2>&1; set -m; (kill -9 $$; exec "$0" -s <&3 3<&-); :' "$0" <&1 4<&-
-echo >&3
-exec <&4 >&2 3<&- 4<&-
+const LEADER = `exec 3<&0 4<&1 5>&2 2>/dev/null 1<>"$1"
+"$0" -c 'exec 2>&1; set -m; (
+  kill -9 $$; exec <&3 2>&5 3<&- 5>&-
+  [ -z "$BASH" ] && [ -r /dev/fd/0 ] && . /dev/fd/0; exec "$0" -s
+); :' "$0" <&1 4<&-
+echo >&5
+exec <&4 >&2 3<&- 4<&- 5>&-
 trap : HUP
 read pid
 if read ended; then read never; else kill -s HUP "$pid"; kill -s CONT "$pid"; fi`;
@@ -54,7 +60,9 @@ export class Launcher {
   /** Resolves with the pid of the waiting shell, which the program will have. */
   readonly waiting: Promise<number>;
   readonly exited: Promise<Exit>;
-  private readonly control: Socket;
+  private readonly script: Socket;
+  /** The shell's standard error. */
+  private readonly reports: Socket;
   private readonly toLeader: number | undefined;
 
   constructor(onTerminal: boolean, shell = "/bin/sh") {
@@ -65,7 +73,8 @@ export class Launcher {
       return [near as number, far as number];
     };
     try {
-      const [control, input] = share(createSocketPair());
+      const [script, input] = share(createPipe().reverse());
+      const [reports, errors] = share(createPipe());
       if (onTerminal) {
         const { master, slave, pty } = native.open(DEFAULTS.cols, DEFAULTS.rows);
         own.push(master, slave);
@@ -73,13 +82,14 @@ export class Launcher {
         setInputModes(slave);
         const [toLeader, fromKeeper] = share(createPipe().reverse());
         [this.fd, this.slave, this.device, this.toLeader] = [master, slave, pty, toLeader];
-        this.session = spawnInSession([shell, "-c", LEADER, shell, pty], [input, fromKeeper, fromKeeper]);
+        this.session = spawnInSession([shell, "-c", LEADER, shell, pty], [input, fromKeeper, errors]);
       } else {
         const [fd, output] = share(createPipe());
         [this.fd, this.device] = [fd, `pipe:[${fstatSync(fd).ino}]`];
-        this.session = spawnInSession([shell, "-s"], [input, output, output]);
+        this.session = spawnInSession([shell, "-s"], [input, output, errors]);
       }
-      this.control = new Socket({ fd: control }).on("error", () => {});
+      this.script = new Socket({ fd: script, readable: false }).on("error", () => {});
+      this.reports = new Socket({ fd: reports, writable: false }).on("error", () => {});
     } catch (error) {
       for (const fd of own) closeSync(fd);
       throw error;
@@ -99,33 +109,33 @@ export class Launcher {
 
   /** Nobody has killed the waiting shell. */
   get usable(): boolean {
-    return !this.control.destroyed;
+    return !this.reports.destroyed;
   }
 
   /** Resolves with whether the program runs. If not, the shell has written the cause to the output. */
   async launch(launch: Launch): Promise<boolean> {
     if (!this.usable) throw new Error("/bin/sh was killed");
     if (launch.size) resizeTerminal(this.fd, launch.size);
-    this.control.write(launchScript(launch, launch.size ? "<&1" : "</dev/null"));
-    const failure = await this.readLines(1);
-    this.control.destroy();
-    return failure === undefined;
+    this.script.write(launchScript(launch, launch.size ? "<&1" : "</dev/null"));
+    const failed = await this.nextReport();
+    this.script.destroy();
+    return !failed;
   }
 
   /** Ends the session's leader. The caller closes `fd`. */
   release(): void {
-    this.control.destroy();
+    this.script.destroy();
+    this.reports.destroy();
     for (const fd of [this.slave, this.toLeader]) if (fd !== undefined) closeSync(fd);
     this.tellLeader = () => {};
   }
 
   private tellLeader = (line: string): void => void writeSome(this.toLeader as number, Buffer.from(`${line}\n`));
 
-  /** The shell gives its pid, and the leader an empty line once the shell is an orphan, in either order. */
+  /** The leader reports once the waiting shell is an orphan. */
   private async meetShell(onExit: (exit: Exit) => void): Promise<number> {
-    this.control.write("echo $$ >&0\n");
-    const pid = Number(await this.readLines(2));
-    if (!pid) throw new Error("/bin/sh did not start");
+    const pid = (await this.nextReport()) ? foregroundGroup(this.fd) : 0;
+    if (pid <= 0 || pid === this.session) throw new Error("/bin/sh did not start a job");
     this.tellLeader(String(pid));
     watchOrphan(pid, (exit) => {
       this.tellLeader("");
@@ -134,17 +144,12 @@ export class Launcher {
     return pid;
   }
 
-  /** Resolves with nothing if the socket closes first. */
-  private readLines(count: number): Promise<string | undefined> {
+  /** Resolves with false if none can come any more. */
+  private nextReport(): Promise<boolean> {
     return new Promise((resolve) => {
-      let text = "";
-      const onData = (data: Buffer): void => {
-        text += data;
-        if (text.split("\n").length > count) resolve(text);
-      };
-      if (this.control.destroyed) resolve(undefined);
-      this.control.removeAllListeners("data").on("data", onData);
-      this.control.once("end", () => resolve(undefined)).once("close", () => resolve(undefined));
+      if (this.reports.destroyed) resolve(false);
+      this.reports.once("data", () => resolve(true));
+      for (const event of ["end", "close"]) this.reports.once(event, () => resolve(false));
     });
   }
 }

@@ -11,7 +11,6 @@ const c = {
   write: libc.func("intptr_t write(int, const void *, size_t)"),
   close: libc.func("int close(int)"),
   pipe: libc.func("int pipe(void *)"),
-  socketpair: libc.func("int socketpair(int, int, int, void *)"),
   dup2: libc.func("int dup2(int, int)"),
   poll: libc.func("int poll(void *, unsigned long, int)"),
   ioctl: libc.func("int ioctl(int, unsigned long, ...)"),
@@ -40,7 +39,6 @@ const TERMIOS = darwin
   ? { lflag: 24, vmin: 48, vtime: 49, ICANON: 0x100, ISIG: 0x80, ECHO: 8 }
   : { lflag: 12, vmin: 23, vtime: 22, ICANON: 2, ISIG: 1, ECHO: 8 };
 const [F_GETFD, F_SETFD, FD_CLOEXEC] = [1, 2, 1];
-const [AF_UNIX, SOCK_STREAM] = [1, 1];
 /** BRKINT, ICRNL, IXON, IXANY, IMAXBEL and IUTF8. */
 const INPUT_MODES = 0x2 | 0x100 | (darwin ? 0x200 : 0x400) | 0x800 | 0x2000 | 0x4000;
 const POLLIN = 1;
@@ -120,13 +118,8 @@ export function hasUnreadInput(slave: number): boolean {
 }
 
 /** A real pipe, as its reading and its writing end. Node's are sockets, which a program cannot open again as /dev/stderr. */
-export const createPipe = (): [number, number] => descriptorPair("pipe", c.pipe(scratch));
-
-export const createSocketPair = (): [number, number] =>
-  descriptorPair("socketpair", c.socketpair(AF_UNIX, SOCK_STREAM, 0, scratch));
-
-function descriptorPair(call: string, result: number): [number, number] {
-  if (result !== 0) throw systemError(call);
+export function createPipe(): [number, number] {
+  if (c.pipe(scratch) !== 0) throw systemError("pipe");
   const ends: [number, number] = [scratch.readInt32LE(0), scratch.readInt32LE(4)];
   ends.forEach(closeOnExec);
   return ends;

@@ -10,6 +10,7 @@ const ENV = {
   PLAIN: "it's $HOME `x` \\ \n é \x81",
   EMPTY: "",
   IFS: ":",
+  LC_ALL: "xx_YY",
   UID: "4",
   OPTIND: "x",
   "BASH_FUNC_greet%%": "() {  echo hi\n}",

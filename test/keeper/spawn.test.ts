@@ -44,7 +44,7 @@ test("a start succeeds after someone has killed the shell that waited for it", a
   const read = (path) => readFileSync(`/proc/${path}`, "utf8");
   const [waiting] = await eventually(() => {
     const children = read(`${keeperPid}/task/${keeperPid}/children`).match(/\d+/g);
-    const found = children.filter((pid) => read(`${pid}/cmdline`) === "/bin/sh\0-s\0");
+    const found = children.filter((pid) => read(`${pid}/cmdline`).startsWith("/bin/sh\0-c\0exec 2>"));
     expect(found).toHaveLength(1);
     return found;
   });
