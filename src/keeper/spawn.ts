@@ -15,14 +15,17 @@ export interface Child {
   notInherited?: string;
 }
 
-/** Starts programs. It keeps a launcher ready for the next one, since making it takes longer than a short command. */
-export class Spawner {
-  /** By whether it has a terminal. */
-  private readonly spares = new Map<boolean, Launcher>();
+/** With two, the next is made after a short command has ended, and not while that needs the processor. */
+const SPARES = 2;
 
-  prepare(onTerminal: boolean): void {
+/** Starts programs. It keeps launchers ready, since making one takes longer than a short command. */
+export class Spawner {
+  private readonly spares = { terminal: [] as Launcher[], pipe: [] as Launcher[] };
+
+  prepare(onTerminal: boolean, count = 1): void {
+    const spares = this.sparesFor(onTerminal);
     try {
-      if (!this.spares.has(onTerminal)) this.spares.set(onTerminal, new Launcher(onTerminal));
+      while (spares.length < count) spares.push(new Launcher(onTerminal));
     } catch {
       // The next start meets the same shortage, and reports it.
     }
@@ -41,6 +44,8 @@ export class Spawner {
       });
       const started = launcher.launch({ ...launch, env: { ...launch.env, [MARKER]: launch.id } });
       this.prepare(onTerminal);
+      // The second turn of the event loop comes after the engine has been told of the exit.
+      void launcher.exited.then(() => setImmediate(() => setImmediate(() => this.prepare(onTerminal, SPARES))));
       if (await started) return { pid, launcher, notInherited };
       throw cannotRun(launch.file, launcher.fd);
     } catch (error) {
@@ -51,9 +56,12 @@ export class Spawner {
     }
   }
 
+  private sparesFor(onTerminal: boolean): Launcher[] {
+    return this.spares[onTerminal ? "terminal" : "pipe"];
+  }
+
   private take(onTerminal: boolean): Launcher {
-    const spare = this.spares.get(onTerminal);
-    this.spares.delete(onTerminal);
+    const spare = this.sparesFor(onTerminal).shift();
     if (spare?.usable) return spare;
     if (spare) discard(spare);
     return new Launcher(onTerminal);
