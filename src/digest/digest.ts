@@ -1,0 +1,31 @@
+// The lines of a command's output that its reader needs, in order and unaltered. docs/output.md gives the rules.
+import { BlockReader, type Source } from "./blocks.js";
+import { readLines } from "./lines.js";
+import { type Digest, render } from "./render.js";
+import { withoutRoutine } from "./routine.js";
+import { selectLines } from "./select.js";
+import { Statistics } from "./statistics.js";
+
+export interface DigestOptions {
+  /** The log's number for the output's first line. */
+  firstLine: number;
+  maxChars: number;
+  /** Nothing while the command runs. */
+  succeeded: boolean | undefined;
+  /** All of it would fit, so only routine lines go. */
+  fits: boolean;
+}
+
+export async function digestOf(source: Source, { firstLine, maxChars, succeeded, fits }: DigestOptions): Promise<Digest> {
+  const reader = new BlockReader(source);
+  const statistics = await Statistics.of(reader);
+  const shown = fits
+    ? withoutRoutine(await readLines(reader, statistics, [...Array(statistics.lines).keys()], true), succeeded === true)
+    : await selectLines(reader, statistics, succeeded === false, maxChars);
+  return render(shown, statistics.lines, firstLine);
+}
+
+/** How many lines are warnings or worse. */
+export async function countTrouble(source: Source): Promise<number> {
+  return (await Statistics.of(new BlockReader(source))).troubleLines;
+}
