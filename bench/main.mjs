@@ -1,7 +1,8 @@
-// npm run bench -- [--scale 0.1] [NAME...]. docs/performance.md has the method.
+// npm run bench -- [--scale 0.1] [NAME...] [FOLDER]. docs/performance.md has the method.
 import { afterFlood } from "./after-flood.mjs";
 import { attachEcho } from "./attach-echo.mjs";
 import { cliCall, firstCall } from "./cli-call.mjs";
+import { digestFacts, digestSpeed } from "./digest.mjs";
 import { earlyCues } from "./early-cues.mjs";
 import { grep } from "./grep.mjs";
 import { runSuite } from "./harness/suite.mjs";
@@ -38,6 +39,8 @@ const jobs = {
   "ten-times-terminals": tenTimesTerminals,
   "after-flood": afterFlood,
   grep,
+  digest: digestFacts,
+  "digest-speed": digestSpeed,
   "large-reply": largeReply,
   "task-calls": taskCalls,
   pictures,

@@ -43,7 +43,7 @@ export function offeredOptions(verb: Verb): [string, Argument][] {
 
 export function helpFor(verb: Verb): string {
   const options = offeredOptions(verb).map(([key, arg]) => [
-    `--${optionName(key)}${arg.type === "boolean" ? "" : ` ${valueName(key, arg)}`}`,
+    `${arg.short && key !== "help" ? `-${arg.short}, ` : ""}--${optionName(key)}${arg.type === "boolean" ? "" : ` ${valueName(key, arg)}`}`,
     arg.help,
   ]);
   return [

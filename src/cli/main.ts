@@ -5,16 +5,26 @@ import { refuseWindows } from "../protocol/platform.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
 import { EXIT } from "../tools/text/reply.js";
-import type { Phrasing, Result, Verb } from "../tools/verb.js";
+import type { Options, Phrasing, Result, Verb } from "../tools/verb.js";
 import { helpFor, overview } from "./help.js";
 import { machinesFor } from "./machines.js";
-import { parse } from "./parse.js";
+import { optionName, parse } from "./parse.js";
 
 /** `option` is what leads to the same machine, space and reply cursor again. */
 const phrasing =
   (option: string): Phrasing =>
-  (verb, name, rest) =>
-    ["termcue", verb + option, verb === "run" && "--in", name && shellQuote(name), rest].filter(Boolean).join(" ");
+  (verb, name, rest = "") => {
+    const last = typeof rest === "string" ? [rest] : Object.entries(rest).map(optionText);
+    return ["termcue", verb + option, verb === "run" && "--in", name && shellQuote(name), ...last]
+      .filter(Boolean)
+      .join(" ");
+  };
+
+function optionText([key, value]: [string, Options[string]]): string {
+  if (value === undefined || typeof value === "boolean") return value ? `--${optionName(key)}` : "";
+  const text = shellQuote(String(value));
+  return `--${optionName(key)}${String(value).startsWith("-") ? "=" : " "}${text}`;
+}
 
 export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const end = words.indexOf("--");
@@ -22,7 +32,7 @@ export async function main(verbs: Verb[], words: string[]): Promise<void> {
   const deliveries: Delivery[] = [];
   try {
     refuseWindows();
-    const { data, text, complaint, status } = await perform(verbs, verbFirst(words), deliveries);
+    const { data, text, complaint, status } = await perform(verbs, verbFirst(words), deliveries, json);
     if (complaint) print(process.stderr, complaint, 0);
     // If this process is killed before its output is out, the next call gets that output.
     print(process.stdout, json && data !== undefined ? JSON.stringify(data) : text, status ?? 0, () => {
@@ -46,7 +56,12 @@ function verbFirst(words: string[]): string[] {
   return /^(help$|-)/.test(rest[0] ?? "help") ? rest : rest.toSpliced(1, 0, ...vias);
 }
 
-async function perform(verbs: Verb[], [name = "help", ...words]: string[], deliveries: Delivery[]): Promise<Result> {
+async function perform(
+  verbs: Verb[],
+  [name = "help", ...words]: string[],
+  deliveries: Delivery[],
+  json: boolean,
+): Promise<Result> {
   const plain = (text: string): Result => ({ data: undefined, text });
   if (name === "--version" || name === "-v") return plain(VERSION);
   if (["help", "--help", "-h"].includes(name))
@@ -59,7 +74,7 @@ async function perform(verbs: Verb[], [name = "help", ...words]: string[], deliv
   const client = new Client({ owner, durable: true, space: values.space as string | undefined, via: vias?.[0] });
   const again = ["space", "owner"].map((key) => (values[key] ? ` --${key}=${shellQuote(String(values[key]))}` : ""));
   const options = { defer: (delivery: Delivery) => deliveries.push(delivery) };
-  return verb.run(values as never, { client, options, phrase: phrasing(option + again.join("")), vias });
+  return verb.run(values as never, { client, options, phrase: phrasing(option + again.join("")), vias, json });
 }
 
 function verbNamed(verbs: Verb[], name: string): Verb {

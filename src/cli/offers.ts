@@ -19,7 +19,9 @@ export async function offersFor(verbs: Verb[], words: string[]): Promise<Offer[]
 
   const named = offeredOptions(verb);
   const valued = (word?: string): string | undefined =>
-    named.find(([key, { type }]) => word === `--${optionName(key)}` && type !== "boolean")?.[0];
+    named.find(
+      ([key, { type, short }]) => (word === `--${optionName(key)}` || word === `-${short}`) && type !== "boolean",
+    )?.[0];
   const option = valued(before.at(-1));
   if (!option && words.at(-1)?.startsWith("-")) return named.map(([key, { help }]) => [`--${optionName(key)}`, help]);
 

@@ -12,7 +12,7 @@ export const COMMON = {
     value: "COMMAND",
     help: "Work on the machine that this reaches, such as 'ssh host' (or set TERMCUE_VIA)",
   },
-  help: { type: "boolean", help: "Show this help" },
+  help: { type: "boolean", short: "h", help: "Show this help" },
 } satisfies Record<string, Argument>;
 
 export type Parsed = Record<string, string | number | boolean | string[] | undefined>;
@@ -29,12 +29,12 @@ export function parse(verb: Verb, words: string[]): Parsed {
   if (verb.usage) return { words, help: words[0] === "--help" || words[0] === "-h" };
   const named = [...optionsOf(verb), ...Object.entries<Argument>(COMMON)];
   const options = Object.fromEntries(
-    named.map(([key, { type }]) => [
+    named.map(([key, { type, short }]) => [
       optionName(key),
       {
         type: type === "boolean" ? type : ("string" as const),
         multiple: type === "strings",
-        ...(key === "help" && { short: "h" }),
+        ...(short && { short }),
       },
     ]),
   );

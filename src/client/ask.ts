@@ -9,7 +9,7 @@ import { viaOption } from "./via.js";
 /** Hands a terminal to the person. The desktop is told from here, since only the caller's environment knows of one. */
 export async function askPerson(
   client: Client,
-  params: Params<"handOver"> & { maxTokens?: number },
+  params: Params<"handOver"> & Pick<Params<"wait">, "maxTokens" | "digest">,
   options: CallOptions,
 ): Promise<Reply> {
   const { space, name, watched } = await client.call(
@@ -25,7 +25,8 @@ export async function askPerson(
     `${oneLine(params.message ?? "An agent has handed you a terminal.")}\n${attach}`,
   );
   // Unless someone is watching, this returns the user cue at once.
-  const reply = await client.call("wait", { terminal: params.terminal, maxTokens: params.maxTokens }, options);
+  const { terminal, maxTokens, digest } = params;
+  const reply = await client.call("wait", { terminal, maxTokens, digest }, options);
   return watched || !reply.personInControl ? reply : { ...reply, attach };
 }
 

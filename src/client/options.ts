@@ -47,6 +47,8 @@ export interface ReplyOptions extends TerminalWaitOptions {
   until?: ExpectPattern;
   /** Longer output keeps its head and tail. Default: 5,000, at four characters a token. */
   maxTokens?: number;
+  /** Longer output becomes a digest instead: its trouble and its odd lines. A build's routine lines go in any case. */
+  digest?: boolean;
 }
 
 export interface SendOptions extends ReplyOptions {
@@ -92,5 +94,9 @@ export interface SearchOptions {
   to?: number;
   /** Only in the output of the shell's command with this number. */
   command?: number;
+  /** Also this many lines before and after each match. */
+  context?: number;
+  /** Only the last this many lines, or matches. */
+  tail?: number;
   maxTokens?: number;
 }

@@ -1,6 +1,6 @@
 import { TermcueError } from "../protocol/errors.js";
 import { DEFAULTS } from "../protocol/limits.js";
-import type { Condition, Input, Mouse, Results, TerminalRef } from "../protocol/requests.js";
+import type { Condition, Input, Mouse, Params, Results, TerminalRef } from "../protocol/requests.js";
 import type {
   CommandInfo,
   CommandOutput,
@@ -8,6 +8,7 @@ import type {
   Killed,
   LogLines,
   Logs,
+  LogText,
   Reply,
   ScreenView,
   TerminalInfo,
@@ -29,8 +30,12 @@ import type {
 import { patternOf } from "./requests.js";
 
 /** @internal */
-export function replying({ until, maxTokens }: ReplyOptions): { condition?: Condition; maxTokens?: number } {
-  return { condition: until === undefined ? undefined : { until: patternOf(until) }, maxTokens };
+export function replying({ until, maxTokens, digest }: ReplyOptions): Omit<Params<"wait">, "terminal"> {
+  return {
+    condition: until === undefined ? undefined : { until: patternOf(until) },
+    maxTokens,
+    digest: digest ? "always" : undefined,
+  };
 }
 
 function placeOf(target?: ClickTarget): Mouse {
@@ -116,6 +121,16 @@ export class Terminal {
     return this.#client.call("readCommand", { terminal: this.#terminal, command: number, maxTokens });
   }
 
+  /** The lines of the whole plain log, or of a part, that show trouble or stand out. Moves no cursor. */
+  digest({
+    from,
+    to,
+    command,
+    maxTokens,
+  }: Pick<SearchOptions, "from" | "to" | "command" | "maxTokens"> = {}): Promise<LogText> {
+    return this.#client.call("digest", { terminal: this.#terminal, from, to, command, maxTokens });
+  }
+
   /** Numbered lines of the whole plain log, by range or by pattern. Moves no cursor. */
   async search({ pattern, ...range }: SearchOptions): Promise<LogLines> {
     const query = { ...range, pattern: pattern === undefined ? undefined : patternOf(pattern) };
@@ -157,7 +172,7 @@ export class Terminal {
    * returns the `user` cue at once, with the `attach` line to pass on; `wait` then waits for the hand-back.
    */
   ask(message?: string, options: Omit<ReplyOptions, "until"> = {}): Promise<Reply> {
-    return askPerson(this.#client, { terminal: this.#terminal, message, maxTokens: options.maxTokens }, options);
+    return askPerson(this.#client, { terminal: this.#terminal, message, ...replying(options) }, options);
   }
 
   /** Types text as it is, a line end as Enter. Gives the screen at the next cue, or after a second of quiet. */

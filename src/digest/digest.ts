@@ -16,7 +16,10 @@ export interface DigestOptions {
   fits: boolean;
 }
 
-export async function digestOf(source: Source, { firstLine, maxChars, succeeded, fits }: DigestOptions): Promise<Digest> {
+export async function digestOf(
+  source: Source,
+  { firstLine, maxChars, succeeded, fits }: DigestOptions,
+): Promise<Digest> {
   const reader = new BlockReader(source);
   const statistics = await Statistics.of(reader);
   const shown = fits
@@ -28,4 +31,21 @@ export async function digestOf(source: Source, { firstLine, maxChars, succeeded,
 /** How many lines are warnings or worse. */
 export async function countTrouble(source: Source): Promise<number> {
   return (await Statistics.of(new BlockReader(source))).troubleLines;
+}
+
+/** The part of a source from one line up to another, counted from 0. */
+export async function linesOf(source: Source, first: number, end: number): Promise<Source> {
+  const reader = new BlockReader(source);
+  let [offset, line] = [0, 0];
+  const offsetOf = async (wanted: number): Promise<number> => {
+    while (offset < source.bytes && line < wanted && wanted !== Number.POSITIVE_INFINITY) {
+      const { data, next } = await reader.read(offset);
+      let at = 0;
+      for (; line < wanted && at < data.length; line++) at = data.indexOf(10, at) + 1;
+      offset = at < data.length ? offset + at : next;
+    }
+    return line < wanted ? source.bytes : Math.min(offset, source.bytes);
+  };
+  const start = await offsetOf(first);
+  return { bytes: (await offsetOf(end)) - start, read: (into, at) => source.read(into, start + at) };
 }

@@ -18,16 +18,20 @@ export interface Line {
   /** The text without a timestamp at its start. */
   body: string;
   severity: Severity;
-  common: boolean;
+  /** How many lines are like it. */
+  commonness: number;
   firstWord: number;
   outline: number;
   shape: ShapeCount | undefined;
 }
 
+export const isCommon = ({ commonness, body }: Line): boolean => commonness >= COMMON || isPass(body);
+
 export const isBlank = ({ body }: Line): boolean => body.trim() === "";
 
 /** It looks like part of what the line before it began: a stack's frame, quoted source, or a diff. */
-export const continues = ({ body }: Line): boolean => /^(\s|[-+>|│^]|\d+ *[|│:]|[A-Z] {2}|#\d)/.test(body) && !isPass(body);
+export const continues = ({ body }: Line): boolean =>
+  /^(\s|[-+>|│^]|\d+ *[|│:]|[A-Z] {2}|#\d)/.test(body) && !isPass(body);
 
 /** `wanted` is sorted. `whole`: no line is cut, for output that is known to be small. */
 export async function readLines(
@@ -58,7 +62,7 @@ export async function readLines(
           cutBytes: end - kept + cutBytes,
           body,
           severity: severityOf(body),
-          common: statistics.commonness(shape) >= COMMON || isPass(body),
+          commonness: statistics.commonness(shape),
           firstWord: shape.firstWord,
           outline: shape.outline,
           shape: statistics.find(shape),

@@ -5,28 +5,28 @@ import type { Line } from "./lines.js";
 export interface Shown {
   index: number;
   text: string;
+  shortened?: boolean;
   /** The block that ends here has a message of which the output holds this many. */
   alike?: number;
 }
 
 export interface Digest {
   text: string;
-  /** The lines of the log that it leaves out, in order. */
+  /** The lines of the log that it leaves out or shortens, in order. */
   gaps: LineRange[];
-  /** The lines of the log that it gives only in part. */
-  shortened: number[];
 }
 
 /** The most that a gap's mark takes, without a count. */
 export const GAP_CHARS = "[… lines 123456789-123456789]\n".length;
 
-/** Keeps the start and the end of a long line, and says what lies between. */
-export function shorten({ text, cutBytes }: Line, width: number): string {
+/** Of a longer line, keeps the start and the end, and says what lies between. */
+export function show({ index, text, cutBytes }: Line, width = Number.POSITIVE_INFINITY): Shown {
   // The mark would cost more than it saves.
-  if (text.length <= width + 40 && cutBytes === 0) return text;
+  if (text.length <= width + 40 && cutBytes === 0) return { index, text };
   const head = text.slice(0, cutBytes > 0 ? width : width * 0.8).replace(/[\ud800-\udbff]$/, "");
   const tail = cutBytes > 0 ? "" : text.slice(text.length - width * 0.2).replace(/^[\udc00-\udfff]/, "");
-  return `${head}[… ${Buffer.byteLength(text) + cutBytes - Buffer.byteLength(head + tail)} bytes …]${tail}`;
+  const missing = Buffer.byteLength(text) + cutBytes - Buffer.byteLength(head + tail);
+  return { index, text: `${head}[… ${missing} bytes …]${tail}`, shortened: true };
 }
 
 /** `firstLine` is the log's number for the output's first line. */
@@ -42,8 +42,8 @@ export function render(shown: Shown[], lineCount: number, firstLine: number): Di
       parts.push(`[… ${from === to ? `line ${from}` : `lines ${from}-${to}`}${alike}]`);
     }
     if (each) parts.push(each.text);
+    if (each?.shortened) gaps.push({ from: to + 1, to: to + 1 });
     previous = each;
   }
-  const shortened = shown.filter(({ text }) => /\[… \d+ bytes …\]/.test(text)).map(({ index }) => firstLine + index);
-  return { text: parts.join("\n"), gaps, shortened };
+  return { text: parts.join("\n"), gaps };
 }

@@ -1,6 +1,6 @@
 // Leaves the routine lines out of a build, an install or a test run whose output fits its budget.
-import { continues, isBlank, type Line } from "./lines.js";
-import { type Shown, shorten } from "./render.js";
+import { continues, isBlank, isCommon, type Line } from "./lines.js";
+import { type Shown, show } from "./render.js";
 import { isPass, SEVERITY } from "./trouble.js";
 
 /** A gap's mark costs about as much as one or two short lines. */
@@ -28,7 +28,7 @@ export function withoutRoutine(lines: Line[], succeeded: boolean): Shown[] {
   for (const line of lines) {
     const isList = succeeded && line.severity === SEVERITY.none;
     const last = shown.at(-1);
-    if (!hidden[line.index]) shown.push({ index: line.index, text: isList ? shorten(line, LIST_CHARS) : line.text });
+    if (!hidden[line.index]) shown.push(show(line, isList ? LIST_CHARS : undefined));
     else if (last) last.alike ??= counts.get(line.index);
   }
   return shown;
@@ -41,11 +41,11 @@ function findRoutine(lines: Line[]): boolean[] {
   let previous = false;
   return lines.map((line) => {
     if (isBlank(line)) return previous;
-    const resumes = line.common && (isPass(line.body) || !continues(line) || routineWords.has(line.firstWord));
+    const resumes = isCommon(line) && (isPass(line.body) || !continues(line) || routineWords.has(line.firstWord));
     reportLines = resumes && line.severity < SEVERITY.warning ? 0 : reportLines - 1;
     if (line.severity >= SEVERITY.problem) reportLines = Number.POSITIVE_INFINITY;
     else if (line.severity === SEVERITY.warning) reportLines = Math.max(reportLines, WARNING_LINES);
-    previous = line.common && line.severity === SEVERITY.none && reportLines <= 0;
+    previous = isCommon(line) && line.severity === SEVERITY.none && reportLines <= 0;
     if (previous) routineWords.add(line.firstWord);
     return previous;
   });
@@ -67,12 +67,15 @@ function hideRepeatedWarnings(lines: Line[], routine: boolean[], hidden: boolean
       line.severity < SEVERITY.error &&
       (isBlank(line) ||
         (continues(line) && !routine[line.index]) ||
-        (line.severity < SEVERITY.warning && first.some(({ outline }) => outline === line.outline) && line.common));
+        (line.severity < SEVERITY.warning && first.some(({ outline }) => outline === line.outline) && isCommon(line)));
     let end = head.index + 1;
     while (end < head.index + WARNING_LINES && repeats(lines[end])) end++;
     if (!lines.slice(head.index + 1, end).some(continues)) continue;
     const before = lines[head.index - 1];
-    const start = before && before.outline === first[0]?.outline && before.common && repeats(before) && !continues(before) ? before.index : head.index;
+    const start =
+      before && before.outline === first[0]?.outline && isCommon(before) && repeats(before) && !continues(before)
+        ? before.index
+        : head.index;
     hidden.fill(true, start, end);
     if (!counted.has(message)) counts.set(start, message.count);
     counted.add(message);

@@ -1,5 +1,5 @@
 // How much a reader needs each line of an output that is too long to give whole. A score of 1 is an error.
-import { COMMON, continues, isBlank, type Line } from "./lines.js";
+import { COMMON, continues, isBlank, isCommon, type Line } from "./lines.js";
 import { commonnessOf, MAX_ALIKE, type ShapeCount, type Statistics } from "./statistics.js";
 import { SEVERITY } from "./trouble.js";
 
@@ -11,8 +11,18 @@ const BY_SEVERITY = { [SEVERITY.error]: 1, [SEVERITY.problem]: 0.55, [SEVERITY.w
 /** Of a line that is only rare, if there are no more than a few of those. */
 const RARE = { score: 0.5, few: 12 };
 /** What each further line away from a seed keeps of its score. */
-const DECAY = { before: 0.72, beforeLastError: 0.93, after: 0.84, continuation: 0.95, routine: 0.45, repeated: 0.7 };
+const DECAY = {
+  before: 0.72,
+  beforeLastError: 0.93,
+  after: 0.84,
+  continuation: 0.95,
+  routine: 0.45,
+  repeated: 0.7,
+  heading: 0.75,
+};
 
+/** A shape that is more common than this is routine, even where it begins with trouble. */
+const REPORT_LINES = 500;
 /** A line with this score is nearly always shown. */
 const LIKELY = 0.4;
 
@@ -47,7 +57,8 @@ export function findSeeds({ shapes, lines }: Statistics, failed: boolean): Seed[
     if (severity === SEVERITY.warning && turn > 0) return [];
     // What a run says over and over, and survives, is seldom what ended it.
     const noise = severity === SEVERITY.error || message.count < MAX_ALIKE ? 1 : 0.6;
-    const score = (BY_SEVERITY[severity as keyof typeof BY_SEVERITY] * lateness * noise) / (turn === 0 ? 1 : 1.75 + turn / 4);
+    const score =
+      (BY_SEVERITY[severity as keyof typeof BY_SEVERITY] * lateness * noise) / (turn === 0 ? 1 : 1.75 + turn / 4);
     const distinctError = severity === SEVERITY.error && turn === 0;
     const alike = count <= MAX_ALIKE ? places.slice(1) : [];
     return [{ index, score, distinctError }, ...alike.map((index) => ({ index, score: score * 0.3, bare: true }))];
@@ -73,7 +84,7 @@ export function linesAround(seeds: Seed[], lineCount: number): number[] {
   return [...wanted].sort((a, b) => a - b);
 }
 
-/** Scores only fall away from a seed, so lines that are taken best first make unbroken blocks. */
+/** Apart from its heading, scores only fall away from a seed, so lines that are taken best first make unbroken blocks. */
 export function spreadScores(seeds: Seed[], lines: Map<number, Line>): Map<number, number> {
   const scores = new Map<number, number>();
   /** The texts, shapes and messages that a better seed is likely to bring, each with the line that has it. */
@@ -93,24 +104,39 @@ export function spreadScores(seeds: Seed[], lines: Map<number, Line>): Map<numbe
         reached.push([line, score]);
       }
     }
+    const heading = origin.severity >= SEVERITY.warning && !seed.bare ? headingOf(origin, lines) : undefined;
+    if (heading) reached.push([heading, seed.score * DECAY.heading]);
     for (const [line, score] of reached) {
       scores.set(line.index, Math.max(score, scores.get(line.index) ?? 0));
-      for (const key of score >= LIKELY || line === origin ? keysOf(line) : []) if (!told.has(key)) told.set(key, line.index);
+      for (const key of score >= LIKELY || line === origin ? keysOf(line) : [])
+        if (!told.has(key)) told.set(key, line.index);
     }
   }
   return scores;
 }
 
+/** The nearest line above an indented one that is indented less, such as the name of its file or its test. */
+function headingOf(origin: Line, lines: Map<number, Line>): Line | undefined {
+  const indentOf = ({ body }: Line): number => body.search(/\S/);
+  for (let line = lines.get(origin.index - 1); line && indentOf(origin) > 0; line = lines.get(line.index - 1))
+    if (!isBlank(line) && indentOf(line) < indentOf(origin)) return line;
+  return undefined;
+}
+
 function decayAt(line: Line, origin: Line, seed: Seed): number {
   if (isBlank(line)) return DECAY.continuation;
   const after = line.index > origin.index;
-  const { first = line.index, count = 1, message } = line.shape ?? {};
+  const { first = line.index, count = 1, message, outline } = line.shape ?? {};
   // The next of a row of like messages begins a block that says nothing new.
   if (message && message === origin.shape?.message) return DECAY.routine / 2;
+  if (message?.first === line.index && line.severity >= SEVERITY.problem) return DECAY.continuation;
   const inReport = origin.severity >= SEVERITY.warning && continues(line);
-  // A shape that is common only from here on came with the trouble.
-  const isNew = count > 1 ? first === line.index || (inReport && first >= origin.index - REACH.before) : inReport;
-  if (line.common && line.severity < SEVERITY.problem && !isNew) return inReport ? DECAY.repeated : DECAY.routine;
+  // Lines that are common only from here on came with the trouble, as a stack's frames do.
+  const begunAt = count > 1 ? first : (outline?.first ?? 0);
+  const isNew =
+    line.commonness <= REPORT_LINES &&
+    (inReport ? begunAt >= origin.index - REACH.before : count > 1 && first === line.index);
+  if (isCommon(line) && line.severity < SEVERITY.problem && !isNew) return inReport ? DECAY.repeated : DECAY.routine;
   if (after) return inReport ? DECAY.continuation : DECAY.after;
   if (seed.last || origin.severity === SEVERITY.none) return DECAY.beforeLastError;
   return inReport && !continues(origin) ? DECAY.after : DECAY.before;

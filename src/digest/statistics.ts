@@ -25,6 +25,7 @@ export interface ShapeCount {
 /** How many different lines begin alike. */
 interface Variety {
   kinds: number;
+  first: number;
   firstWord?: Variety;
 }
 
@@ -94,9 +95,9 @@ export class Statistics {
       return undefined;
     }
     if (!outline) {
-      const firstWord = this.firstWords.get(small(shape.firstWord)) ?? { kinds: 0 };
+      const firstWord = this.firstWords.get(small(shape.firstWord)) ?? { kinds: 0, first: lines };
       firstWord.kinds++;
-      outline = { kinds: 1, firstWord };
+      outline = { kinds: 1, first: lines, firstWord };
       this.firstWords.set(small(shape.firstWord), firstWord);
       this.outlines.set(small(shape.outline), outline);
     }

@@ -21,13 +21,14 @@ const PROBLEMS = words(
 );
 const WARNINGS = words("warn deprecat obsolete vulnerab avertissement aviso advertencia avviso attenzione");
 /** These may stand anywhere: their scripts have no spaces, or no simple rule for capitals. */
-const FAILURE_MARKS = words("✗ ✘ ✖ ✕ ❌ ⨯ шибк ШИБК 错误 錯誤 失败 失敗 エラー 오류 실패");
-const WARNING_MARKS = words("⚠ редупрежд 警告 경고");
+const FAILURE_MARKS = words("✗ ✘ ✖ ✕ ❌ ⨯ шибка ШИБКА 错误 錯誤 失败 失敗 エラー 오류 실패");
+const WARNING_MARKS = words("⚠ редупреждение 警告 경고");
 
 const anyOf = (list: string[]): string => `(?:${list.join("|").replaceAll("_", " ")})`;
 const ENDING = "(?:s|r|[dk]?e[ds]?|k?ing|ures?|t?ions?|ings|ung(?:en)?|ility|ilities|le|erence|ied|iable|rs|do|u|o|i)?";
 /** A word that is part of a name, a path or an option, as in "thiserror", "src/error.rs" or "-Werror", says nothing. */
-const alone = (list: string[]): string => `(?<![\\p{L}\\d_/\\\\@-]|\\w\\.)${anyOf(list)}${ENDING}(?![\\p{L}\\d_/\\\\=-]|\\.\\w)`;
+const alone = (list: string[]): string =>
+  `(?<![\\p{L}\\d_/\\\\@-]|\\w\\.)${anyOf(list)}${ENDING}(?![\\p{L}\\d_/\\\\=-]|\\.\\w)`;
 
 const FAILURE = new RegExp(`${alone(FAILURES)}|${anyOf(FAILURE_MARKS)}`, "giu");
 const ERROR_CLASS = /[a-zA-Z](Error|Exception|Failure)(?![\w(/]|\.\w)(:|$)?/;
@@ -37,7 +38,8 @@ const DOUBT =
   /(?<![\w/.-])(not?|nothing|none|never|unknown|expected|todo|pending|(skip|ignor|retr[iy]|remov|delet|uninstall|downgrad|overwrit|flak)\p{L}*|fall(s|ing)? ?back)(?![\w/-])|n't\b/iu;
 
 /** "0 errors", "failed: 0" and the like. */
-const NONE_OF_THEM = /\b(0|no|without) (errors?|fail\w+|warnings?|vulnerabilities)\b|\b(errors?|fail\w*|warnings?|skipped)[:=]? ?0(?![\d.x])/gi;
+const NONE_OF_THEM =
+  /\b(0|no|without) (errors?|fail\w+|warnings?|vulnerabilities)\b|\b(errors?|fail\w*|warnings?|skipped)[:=]? ?0(?![\d.x])/gi;
 /** Tests are often named after the errors that they provoke. */
 const PASS = /^[\s\d[\]()/%]*([✓✔√]|PASS(ED)?\b|ok\b|--- PASS|\[ +OK +\])|\s(ok|OK|PASSED)(\s+[[(][^\])]*[\])])?$/;
 const RESERVATION = /\b(skip|todo|pending|flak|retr[iy])|\d fail/i;

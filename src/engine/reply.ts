@@ -5,8 +5,10 @@ import { viewOf } from "../screen/view.js";
 import type { Call } from "./call.js";
 import { type CommandRecord, type FinishedCommand, isOwnedBy } from "./terminal/commands.js";
 import { advance, earlier, firstUnread, skipped } from "./terminal/cursor.js";
-import { excerpt } from "./terminal/excerpt.js";
+import type { Producer } from "./terminal/digests.js";
+import { excerpt, type Stretch } from "./terminal/excerpt.js";
 import { hasTextBelowCursor, isFullScreen } from "./terminal/full-screen.js";
+import { lineNumber } from "./terminal/line-numbers.js";
 import { maskedIn } from "./terminal/masks.js";
 import { keepReceipt, type Receipt } from "./terminal/receipts.js";
 import type { Terminal } from "./terminal/terminal.js";
@@ -17,7 +19,12 @@ import { commandFields, currentCommand, overtakenCommand } from "./waits/own-com
 const PROMPT_CHARS = 300;
 
 /** Tells the caller how its wait ended and what it has not seen yet, and moves its cursor past that. */
-export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTokens = DEFAULTS.maxTokens): Reply {
+export function deliver(
+  terminal: Terminal,
+  call: Call,
+  outcome: Outcome,
+  maxTokens = DEFAULTS.maxTokens,
+): { reply: Reply; stretch: Stretch; producer: Producer } {
   // The cancel may have come after the wait's last look at it.
   call.signal.throwIfAborted();
   const { cursors, progress, log } = terminal;
@@ -28,20 +35,22 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
   const { prompt, to } = "question" in outcome ? splitPrompt(terminal) : { prompt: undefined, to: end };
   const start = earlier(firstUnread(cursor), to);
   const hidden = skipped(cursor, to.offset, terminal.echo.within(start.offset, to.offset));
-  const { output, omitted } = excerpt(log, start, to, hidden, maxTokens);
+  const stretch = { from: start, to, hidden };
+  const { output, omitted, gaps } = excerpt(terminal, stretch, maxTokens);
   const cue = cueFields(terminal, outcome, prompt);
   const command = past ?? currentCommand(terminal, cue.exitCode);
   const receipt = consume(terminal, call, outcome, past, command);
   const shown = past ? undefined : screenFields(terminal, outcome, output);
 
-  return {
+  const reply: Reply = {
     name: terminal.about.name,
     ...cue,
     output: output.replace(/\n$/, ""),
     ...shown,
     ...(command && commandFields(terminal, command, owner, start)),
-    firstLine: start.line + 1,
+    firstLine: lineNumber(terminal, start),
     omitted,
+    gaps,
     personInControl: terminal.control && true,
     undelivered: receipt.undelivered,
     masked: receipt.masked ?? maskedIn(terminal, shown?.screen),
@@ -51,6 +60,14 @@ export function deliver(terminal: Terminal, call: Call, outcome: Outcome, maxTok
     revision: progress.revision,
     elapsedMs: Math.round((performance.now() - call.startedAt) * 10) / 10,
   };
+  return { reply, stretch, producer: producerOf(terminal, command, cue.exitCode) };
+}
+
+function producerOf({ about, shell, lastInput }: Terminal, command?: CommandRecord, exitCode?: number): Producer {
+  if (!shell) return { command: about.command, exitCode, answered: lastInput !== undefined };
+  const typedAt = lastInput?.end.offset ?? 0;
+  const answered = !command || (typedAt >= command.from.offset && typedAt < (command.end?.to.offset ?? typedAt + 1));
+  return { command: command?.text ?? "", exitCode, answered };
 }
 
 /** The command at whose end the reply stops. What follows is for the caller's next reply. */

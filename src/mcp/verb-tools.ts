@@ -1,7 +1,6 @@
 import type { Client } from "../client/client.js";
 import { checked } from "../protocol/check.js";
 import { VERBS } from "../tools/table.js";
-import { Briefing } from "../tools/text/briefing.js";
 import { SeenScreens } from "../tools/text/changes.js";
 import { oneLine } from "../tools/text/plain.js";
 import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
@@ -11,13 +10,16 @@ import { MAX_WAIT_MS, type Tool } from "./tool.js";
 const OWN_CWD = "Absolute path you work in";
 const FAR_CWD = 'Directory on the other machine, where this runs; "." is its default';
 
-const phrase: Phrasing = (verb, name = "") => `${verb} ${verb === "run" ? "in=" : ""}${oneLine(name)}`.trim();
+const phrase: Phrasing = (verb, name = "", rest = "") => {
+  const given = typeof rest === "string" ? [] : Object.entries(rest).filter(([, value]) => value !== undefined);
+  const options = given.map(([key, value]) => `${key}=${/^[\w:]+$/.test(`${value}`) ? value : JSON.stringify(value)}`);
+  return [`${verb} ${verb === "run" ? "in=" : ""}${oneLine(name)}`.trim(), ...options].join(" ");
+};
 
 /** The verbs that offer themselves as tools, each with `cwd` to say whose terminals are meant. */
 export function verbTools(client: Client): Tool[] {
   const directories = new Directories(client);
   const seen = new SeenScreens();
-  const briefing = new Briefing();
   return VERBS.flatMap((verb): Tool[] => {
     if (!verb.tool) return [];
     const inputSchema = schemaOf(verb, verb.tool, client.via ? FAR_CWD : OWN_CWD);
@@ -30,7 +32,7 @@ export function verbTools(client: Client): Tool[] {
       const { cwd, ...values } = given;
       const scope = await directories.scopeFor(cwd, values.name);
       if (values.timeout > MAX_WAIT_MS) values.timeout = MAX_WAIT_MS;
-      return verb.run(values, { client, options: { ...options, scope }, phrase, seen, briefing });
+      return verb.run(values, { client, options: { ...options, scope }, phrase, seen, terse: true });
     };
     return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
   });

@@ -4,7 +4,17 @@ import * as T from "typebox/type";
 import type { Size } from "./keeper.js";
 import { LIMITS } from "./limits.js";
 import { POLICIES, TASK_KEYS, TASK_LIMITS, type TaskResponse } from "./tasks.js";
-import type { CommandInfo, CommandOutput, Killed, LogLines, Reply, ScreenView, Status, TerminalInfo } from "./types.js";
+import type {
+  CommandInfo,
+  CommandOutput,
+  Killed,
+  LogLines,
+  LogText,
+  Reply,
+  ScreenView,
+  Status,
+  TerminalInfo,
+} from "./types.js";
 import type { Frame, Overview, State } from "./viewing.js";
 import { type Desk, SIDES } from "./workspace.js";
 
@@ -77,7 +87,9 @@ const mouse = T.Object(
   },
   strict,
 );
-const replying = { condition: Optional(condition), maxTokens };
+/** Whether long output becomes a digest: always, or where the command failed or is a build, an install or a test run. */
+const digest = Optional(T.Enum(["always", "auto"]));
+const replying = { condition: Optional(condition), maxTokens, digest };
 
 const side = T.Enum([...SIDES]);
 const ratio = T.Number(TASK_LIMITS.ratio);
@@ -138,7 +150,7 @@ export const PARAMS = {
     strict,
   ),
   click: T.Object({ terminal, mouse, ...replying }, strict),
-  read: T.Object({ terminal, maxTokens }, strict),
+  read: T.Object({ terminal, maxTokens, countTrouble: flag }, strict),
   search: T.Object(
     {
       terminal,
@@ -146,12 +158,15 @@ export const PARAMS = {
       from: lineNumber,
       to: lineNumber,
       command: Optional(commandNumber),
+      context: Optional(T.Integer({ minimum: 0, maximum: 1000 })),
+      tail: lineNumber,
       maxTokens,
     },
     strict,
   ),
   history: T.Object({ terminal }, strict),
-  readCommand: T.Object({ terminal, command: commandNumber, maxTokens }, strict),
+  readCommand: T.Object({ terminal, command: commandNumber, maxTokens, countTrouble: flag }, strict),
+  digest: T.Object({ terminal, from: lineNumber, to: lineNumber, command: Optional(commandNumber), maxTokens }, strict),
   type: T.Object({ terminal, input }, strict),
   send: T.Object({ terminal, input, ...replying }, strict),
   run: T.Object({ terminal, command: text, ...replying }, strict),
@@ -230,7 +245,8 @@ export interface Results {
   };
   recordingPage: { edition: string; base64: string };
   click: Reply;
-  read: Pick<Reply, "output" | "omitted" | "masked" | "log"> & { more: boolean };
+  read: LogText & { more: boolean };
+  digest: LogText;
   search: LogLines;
   history: CommandInfo[];
   readCommand: CommandOutput;
@@ -299,5 +315,6 @@ export type LaunchRequest = Static<typeof launch>;
 export type Condition = Static<typeof condition>;
 export type Change = Static<typeof change>;
 export type TaskRequest = Static<typeof taskRequest>;
+export type DigestMode = NonNullable<Params<"wait">["digest"]>;
 export type Mouse = Static<typeof mouse>;
 export type Input = Static<typeof input>;

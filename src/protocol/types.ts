@@ -25,6 +25,12 @@ export interface Reply {
   firstLine: number;
   /** What was cut from the middle of `output` to fit `maxTokens`. */
   omitted?: { lines: number; bytes: number };
+  /** The lines of the plain log that `output` leaves out or shortens, in order. */
+  gaps?: LineRange[];
+  /** `output` is a digest: chosen lines of the log, with a mark for each gap. */
+  digested?: boolean;
+  /** If a digest was allowed and `output` was cut all the same: how many lines in the cut show signs of trouble. */
+  troubleOmitted?: number;
   /** The path of the plain log. */
   log: string;
   prompt?: string;
@@ -63,6 +69,17 @@ export interface Reply {
   revision: number;
   elapsedMs: number;
 }
+
+/** Counted from 1, with both ends. */
+export interface LineRange {
+  from: number;
+  to: number;
+}
+
+/** Some of a log's text, and what was left out of it. */
+export type Excerpt = Pick<Reply, "output" | "omitted" | "gaps" | "digested" | "troubleOmitted">;
+
+export type LogText = Excerpt & Pick<Reply, "masked" | "log">;
 
 /** The newest output of a call that is still waiting. It moves no cursor. */
 export interface PartialReply {
@@ -157,7 +174,7 @@ export interface CommandInfo {
   lastLine: number;
 }
 
-export type CommandOutput = CommandInfo & Pick<Reply, "output" | "omitted" | "masked" | "log">;
+export type CommandOutput = CommandInfo & LogText;
 
 export interface Killed {
   name: string;
@@ -171,11 +188,17 @@ export interface LogLine {
   /** Counted from 1, as in the plain log's file. */
   number: number;
   text: string;
+  /** It is only near a match. */
+  context?: boolean;
+  /** Its length in characters, if `text` is only a part of it. */
+  fullLength?: number;
 }
 
 export interface LogLines {
   lines: LogLine[];
-  /** How many further lines were selected but did not fit. */
+  /** The matching rows of a full-screen program's screen, which the log does not have. They count from 1. */
+  screenRows?: LogLine[];
+  /** How many further lines were selected but did not fit. With `tail`, they are the earlier ones. */
   more: number;
   /** How many secrets are asterisks: in these lines, or with a pattern in the whole log. */
   masked?: number;

@@ -52,7 +52,8 @@ export class LogFile {
   /** Rises whenever the text may have changed. */
   writes = 0;
   private fd: number | undefined;
-  private spans: Span[];
+  /** Only this class changes them. */
+  spans: Span[];
   private unsaved: { start: number; data: Buffer } | undefined;
   private lost: number;
   /** See `LogFileState`. */
@@ -137,11 +138,18 @@ export class LogFile {
       parts.push(load(first - start, length));
       reached = first + length;
     };
-    for (const span of this.spans) add(span.start, span.end, (offset, length) => this.load(span.at + offset, length));
+    for (const span of this.spans)
+      add(span.start, span.end, (offset, length) => this.readFile(span.at + offset, length));
     const { unsaved } = this;
     if (unsaved) add(unsaved.start, this.size, (offset, length) => unsaved.data.subarray(offset, offset + length));
     if (reached < Math.min(to, this.size)) parts.push(gapNote(Math.min(to, this.size) - reached));
     return parts.length === 1 ? (parts[0] as Buffer) : Buffer.concat(parts);
+  }
+
+  /** Where an offset of the stream lies in the file. One that is gone gives the start of the note about it. */
+  offsetInFile(offset: number): number {
+    const span = this.spans.findLast(({ start }) => start <= offset) as Span;
+    return span.at + Math.min(offset, span.end) - span.start;
   }
 
   /** Where a read of about this many bytes can end without cutting a character or ending in a gap. */
@@ -161,10 +169,10 @@ export class LogFile {
     const { last, spans } = this;
     const keep = Math.min(keepBytes, KEEP_BYTES);
     if (this.unsaved || this.fileBytes <= keep + 4 * KiB) return;
-    const head = this.load(0, Math.min(Math.ceil(keep / 8), first.end));
+    const head = this.readFile(0, Math.min(Math.ceil(keep / 8), first.end));
     const headBytes = head.lastIndexOf(10) + 1 || Math.max(0, head.findLastIndex(startsCharacter));
     const tailFrom = Math.max(last.start, last.end - Math.ceil(keep * 0.875));
-    const tail = this.load(last.at + tailFrom - last.start, Math.min(4 * KiB, last.end - tailFrom));
+    const tail = this.readFile(last.at + tailFrom - last.start, Math.min(4 * KiB, last.end - tailFrom));
     const start = tailFrom + (tail.indexOf(10) + 1 || firstCharacter(tail));
     const lead = Buffer.concat([head.subarray(0, headBytes), gapNote(start - headBytes)]);
     const next = `${this.path}.${start}`;
@@ -267,7 +275,8 @@ export class LogFile {
     if (this.fileBytes < before || this.unsaved) ftruncateSync(fd, this.fileBytes);
   }
 
-  private load(at: number, length: number): Buffer {
+  /** By offsets in the file, and not in the stream. */
+  readFile(at: number, length: number): Buffer {
     const data = Buffer.allocUnsafe(length);
     try {
       return data.subarray(0, readSync(this.open(), data, 0, length, at));

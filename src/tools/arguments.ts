@@ -3,7 +3,7 @@ import type { CallOptions } from "../client/client.js";
 import { launchOf } from "../client/requests.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { DEFAULTS } from "../protocol/limits.js";
-import type { Condition, LaunchRequest } from "../protocol/requests.js";
+import type { Condition, DigestMode, LaunchRequest } from "../protocol/requests.js";
 import type { Context, Values } from "./verb.js";
 
 export const NAME = { name: { type: "string", required: true, help: "The terminal's name" } } as const;
@@ -21,6 +21,7 @@ export const WAITING = {
   exit: { type: "boolean", help: "Wait for the program to end" },
   timeout: { type: "integer", value: "MS", help: `Stop waiting after this long (default ${DEFAULTS.timeoutMs})` },
   ...MAX_TOKENS,
+  digest: { type: "boolean", help: "Give a digest of any output that is too long, also with --json" },
 } as const;
 
 export const LAUNCHING = {
@@ -34,7 +35,10 @@ export const LAUNCHING = {
   noMask: { type: "boolean", help: "Show secrets, and do not replace them with asterisks" },
 } as const;
 
-export function waitingParams(values: Values<typeof WAITING>): { condition: Condition; maxTokens?: number } {
+export function waitingParams(
+  values: Values<typeof WAITING>,
+  { json }: Context,
+): { condition: Condition; maxTokens?: number; digest?: DigestMode } {
   const { until, regex, port, url, idle, exit, maxTokens } = values;
   if (until !== undefined && regex !== undefined) {
     throw new TermcueError("invalidRequest", "A wait takes one condition. Give either text or a regular expression.");
@@ -43,6 +47,7 @@ export function waitingParams(values: Values<typeof WAITING>): { condition: Cond
   return {
     condition: { until: until === undefined ? pattern : { source: until }, port, url, quietMs: idle, exit },
     maxTokens,
+    digest: values.digest ? "always" : json ? undefined : "auto",
   };
 }
 

@@ -1,5 +1,4 @@
 import type { CallOptions, Client } from "../client/client.js";
-import type { Briefing } from "./text/briefing.js";
 import type { SeenScreens } from "./text/changes.js";
 
 /** One argument of a verb. Its command-line option is its key in kebab case. */
@@ -9,6 +8,8 @@ export interface Argument {
   /** What stands for its value in the help. */
   value?: string;
   required?: boolean;
+  /** The letter of its short option. */
+  short?: string;
   /** On the command line, "-" stands for standard input. */
   fromInput?: boolean;
   /** It makes sense only for a model's tool. */
@@ -22,7 +23,10 @@ export type Values<Args extends Record<string, Argument>> = {
 };
 
 /** How a front end's user writes a call, so that the text can name the next step in their terms. */
-export type Phrasing = (verb: string, name?: string, rest?: string) => string;
+export type Phrasing = (verb: string, name?: string, rest?: string | Options) => string;
+
+/** By the keys of a verb's arguments. */
+export type Options = Record<string, string | number | boolean | undefined>;
 
 export interface Context {
   client: Client;
@@ -32,8 +36,10 @@ export interface Context {
   vias?: (string | undefined)[];
   /** For a caller that stays connected, and so can be told only what has changed. */
   seen?: SeenScreens;
-  /** For a model that stays connected. */
-  briefing?: Briefing;
+  /** The reader is a model whose tools say how to go on. No script reads its text, as one may a command line's. */
+  terse?: boolean;
+  /** Only the data will be shown, and not the text. */
+  json?: boolean;
 }
 
 export interface Result {

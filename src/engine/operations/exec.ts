@@ -68,8 +68,8 @@ async function yieldAtCue(
   const hidden = replays ? echo.within(from, to) : skipped(cursor, to, echo.within(from, to));
   const budget = Math.min(charBudget(maxTokens), replays ? LIMITS.execSessions.replayBytes : Number.POSITIVE_INFINITY);
   const { text, chars } = newest(log, from, to, hidden, budget);
-  const reply = deliver(terminal, call, outcome, 1);
+  const { reply } = deliver(terminal, call, outcome, 1);
   const session = outcome.cue === "exit" ? undefined : sessions.number(terminal, call.caller);
   saver.noteChanged(terminal);
-  return { ...reply, output: text, omitted: undefined, session, originalChars: chars };
+  return { ...reply, output: text, omitted: undefined, gaps: undefined, session, originalChars: chars };
 }

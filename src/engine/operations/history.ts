@@ -5,7 +5,9 @@ import { oneLine } from "../../protocol/one-line.js";
 import type { CommandInfo } from "../../protocol/types.js";
 import type { Operation } from "../services.js";
 import type { CommandRecord } from "../terminal/commands.js";
-import { excerpt } from "../terminal/excerpt.js";
+import { withTroubleCount } from "../terminal/digests.js";
+import { excerpt, type Stretch } from "../terminal/excerpt.js";
+import { lineNumber } from "../terminal/line-numbers.js";
 import { maskedIn } from "../terminal/masks.js";
 import type { Terminal } from "../terminal/terminal.js";
 
@@ -15,17 +17,25 @@ const NAMED_IN_ERROR = 5;
 export const history: Operation<"history"> = ({ terminal }) =>
   recordsOf(terminal).map((each) => infoOf(each, terminal));
 
-export const readCommand: Operation<"readCommand"> = ({ terminal, command, maxTokens = DEFAULTS.maxTokens }) => {
+export const readCommand: Operation<"readCommand"> = async (params, { call: { signal } }) => {
+  const { terminal, command, maxTokens = DEFAULTS.maxTokens, countTrouble } = params;
   const record = findCommand(terminal, command);
-  const { output, omitted } = excerpt(terminal.log, record.from, record.end?.to ?? terminal.end, [], maxTokens);
+  const stretch = stretchOf(terminal, record);
+  const plain = excerpt(terminal, stretch, maxTokens);
+  const { output, ...cut } = countTrouble ? await withTroubleCount(terminal, stretch, plain, signal) : plain;
   return {
     ...infoOf(record, terminal),
     output: output.replace(/\n$/, ""),
-    omitted,
+    ...cut,
     masked: maskedIn(terminal, `${record.text} ${output}`),
     log: terminal.log.path,
   };
 };
+
+/** A command's output so far, or with none the whole log. */
+export function stretchOf(terminal: Terminal, record: CommandRecord | undefined): Stretch {
+  return { from: record?.from ?? { offset: 0, line: 0 }, to: record?.end?.to ?? terminal.end, hidden: [] };
+}
 
 export function findCommand(terminal: Terminal, number: number): CommandRecord {
   const all = recordsOf(terminal);
@@ -58,8 +68,8 @@ function infoOf(record: CommandRecord, terminal: Terminal): CommandInfo {
     endCwd: end?.endCwd ?? null,
     startedAt,
     endedAt: end?.at ?? null,
-    firstLine: from.line + 1,
-    lastLine: to.line + (openLine ? 1 : 0),
+    firstLine: lineNumber(terminal, from),
+    lastLine: lineNumber(terminal, to) - (openLine ? 0 : 1),
   };
 }
 

@@ -2,9 +2,10 @@
 import { DEFAULTS, LIMITS } from "../../protocol/limits.js";
 import { countLines } from "../../screen/transcript.js";
 import { viewOf } from "../../screen/view.js";
-import { partOf, searchLog } from "../log-search.js";
+import { partOf, searchLog, searchRows } from "../log-search.js";
 import type { Context, Operation } from "../services.js";
 import { advance, firstUnread, skipped } from "../terminal/cursor.js";
+import { digestStretch, improveExcerpt, withTroubleCount } from "../terminal/digests.js";
 import { visibleText } from "../terminal/echo.js";
 import { charBudget, excerpt } from "../terminal/excerpt.js";
 import { maskedIn } from "../terminal/masks.js";
@@ -12,7 +13,7 @@ import { keepReceipt } from "../terminal/receipts.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { CueWatch } from "../waits/cue-watch.js";
 import { Wait } from "../waits/wait.js";
-import { findCommand } from "./history.js";
+import { findCommand, stretchOf } from "./history.js";
 
 export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
   const wait = new Wait(terminal, call);
@@ -27,7 +28,7 @@ export const screen: Operation<"screen"> = async ({ terminal }, { call }) => {
 };
 
 /** With `maxTokens` it gives the head and tail of all that is new; without, all of it, a page at a time. */
-export const read: Operation<"read"> = ({ terminal, maxTokens }, { call, saver }) => {
+export const read: Operation<"read"> = async ({ terminal, maxTokens, countTrouble }, { call, saver }) => {
   const { log, cursors, progress, end } = terminal;
   const at = firstUnread(cursors.read);
   let to = end;
@@ -35,13 +36,14 @@ export const read: Operation<"read"> = ({ terminal, maxTokens }, { call, saver }
     const page = log.pageEnd(at.offset, LIMITS.readBytes);
     to = page < end.offset ? { offset: page, line: at.line + countLines(log.read(at.offset, page)) } : end;
   }
-  const seen = skipped(cursors.read, to.offset);
-  const text =
+  const stretch = { from: at, to, hidden: skipped(cursors.read, to.offset) };
+  const plain =
     maxTokens === undefined
-      ? { output: visibleText(log, at.offset, to.offset, seen) }
-      : excerpt(log, at, to, seen, maxTokens);
+      ? { output: visibleText(log, at.offset, to.offset, stretch.hidden) }
+      : excerpt(terminal, stretch, maxTokens);
   keepReceipt(terminal, call, { key: call.key, seq: progress.seq, spans: advance(cursors.read, to, progress.seq) });
   saver.noteChanged(terminal);
+  const text = countTrouble ? await withTroubleCount(terminal, stretch, plain, call.signal) : plain;
   return { ...text, masked: maskedIn(terminal, text.output), log: log.path, more: to.offset < end.offset };
 };
 
@@ -49,15 +51,34 @@ export const search: Operation<"search"> = async (
   { terminal, command, maxTokens = DEFAULTS.maxTokens, ...query },
   { call },
 ) => {
-  const { log, end } = terminal;
+  const { log, display, progress } = terminal;
+  const { pattern, from, to } = query;
   const record = command === undefined ? undefined : findCommand(terminal, command);
-  const part = record && partOf(log, record.from, record.end?.to ?? end);
-  const found = await searchLog(log.path, { ...query, part }, charBudget(maxTokens), call.signal);
+  const part = record && partOf(terminal, stretchOf(terminal, record));
+  const budget = charBudget(maxTokens);
+  const onScreen = pattern && display.alternate && !record?.end && from === undefined && to === undefined;
+  const screenRows = onScreen ? searchRows(display.text, pattern, query.context) : [];
+  const found = await searchLog(log.path, { ...query, part }, budget, call.signal);
   // A pattern may have missed a line because of a mask, so a search tells of all that the log has.
-  const masked = query.pattern
-    ? terminal.progress.masked || undefined
+  const masked = pattern
+    ? progress.masked || undefined
     : maskedIn(terminal, found.lines.map(({ text }) => text).join(" "));
-  return { ...found, masked, log: log.path };
+  return { ...found, screenRows: screenRows.length > 0 ? screenRows : undefined, masked, log: log.path };
+};
+
+/** Whoever asks for the digest of a command that has not succeeded is looking for what went wrong. */
+export const digest: Operation<"digest"> = async ({ terminal, command, from, to, maxTokens }, { call: { signal } }) => {
+  const record = command === undefined ? undefined : findCommand(terminal, command);
+  const exitCode = (record ? record.end : terminal.progress.exit)?.exitCode;
+  const stretch = stretchOf(terminal, record);
+  const plain = excerpt(terminal, stretch, maxTokens ?? DEFAULTS.maxTokens);
+  const producer = { command: record?.text ?? terminal.about.command, exitCode };
+  const found =
+    from === undefined && to === undefined
+      ? await improveExcerpt(terminal, stretch, plain, producer, { mode: "always", maxTokens, signal })
+      : await digestStretch(terminal, stretch, { maxTokens, signal, succeeded: exitCode === 0, lines: { from, to } });
+  const { output, ...cut } = found ?? plain;
+  return { output: output.replace(/\n$/, ""), ...cut, masked: maskedIn(terminal, output), log: terminal.log.path };
 };
 
 /** Brings the terminal's sighting up to date, waiting for a cue at most that long. It tells no caller of it. */

@@ -22,7 +22,7 @@ const LISTED = 8;
  */
 const HELD_CLICK = { ms: 200, maxMs: 2000 };
 
-export const click: Operation<"click"> = async ({ terminal, mouse, maxTokens, ...options }, context) => {
+export const click: Operation<"click"> = async ({ terminal, mouse, maxTokens, digest, ...options }, context) => {
   const condition = checkCondition(options.condition);
   checkMouse(mouse);
   const wait = new Wait(terminal, context.call);
@@ -37,7 +37,7 @@ export const click: Operation<"click"> = async ({ terminal, mouse, maxTokens, ..
     return Array.from({ length: mouse.count ?? 1 }, () => reports).flat();
   });
   if (!mouse.scroll) await outlastHeldClick(terminal, context);
-  return replyAtCue(terminal, { condition, maxTokens, from: terminal.lastInput?.end.offset ?? 0 }, context);
+  return replyAtCue(terminal, { condition, maxTokens, digest, from: terminal.lastInput?.end.offset ?? 0 }, context);
 };
 
 async function outlastHeldClick(terminal: Terminal, { call, keeper }: Context): Promise<void> {

@@ -1,11 +1,13 @@
 // Typing into a terminal and waiting for its cue.
 import { quote, TermcueError } from "../../protocol/errors.js";
+import type { DigestMode } from "../../protocol/requests.js";
 import type { Reply } from "../../protocol/types.js";
 import { requireControl, typeInput, write } from "../input.js";
 import { checkSize } from "../launch/checks.js";
 import { deliver } from "../reply.js";
 import type { Context, Operation } from "../services.js";
 import { firstUnread } from "../terminal/cursor.js";
+import { improveExcerpt } from "../terminal/digests.js";
 import { keepReceipt } from "../terminal/receipts.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { checkInput, commandParts } from "../typing.js";
@@ -20,7 +22,7 @@ const TYPING = { quietMs: 1000, maxMs: 5000 };
 
 export async function replyAtCue(
   terminal: Terminal,
-  goal: Goal & { maxTokens?: number },
+  goal: Goal & { maxTokens?: number; digest?: DigestMode },
   context: Context,
 ): Promise<Reply> {
   const { call, keeper, saver } = context;
@@ -30,9 +32,13 @@ export async function replyAtCue(
   // Another caller's input may have come in since the wait last looked.
   const command = met ? undefined : overtakenCommand(terminal, call);
   const outcome = command ? { cue: "done" as const, command } : found;
-  const reply = deliver(terminal, call, outcome, goal.maxTokens);
+  const { maxTokens, digest: mode } = goal;
+  const { reply, stretch, producer } = deliver(terminal, call, outcome, maxTokens);
   saver.noteChanged(terminal);
-  return met === undefined ? reply : { ...reply, met };
+  if (met !== undefined) reply.met = met;
+  if (!mode || reply.screen !== undefined) return reply;
+  const better = await improveExcerpt(terminal, stretch, reply, producer, { mode, maxTokens, signal: call.signal });
+  return better.digested ? { ...reply, omitted: undefined, ...better } : { ...reply, ...better };
 }
 
 /** Call it before typing too: another owner's reply may come between the input and the wait. */
@@ -47,18 +53,18 @@ function afterInput({ progress, lastInput, recorder }: Terminal, { call }: Conte
   return Math.min(last, recorder?.commandOf(call.key)?.from.offset ?? last);
 }
 
-export const wait: Operation<"wait"> = ({ terminal, maxTokens, condition: asked }, context) => {
+export const wait: Operation<"wait"> = ({ terminal, maxTokens, digest, condition: asked }, context) => {
   const condition = checkCondition(asked);
   const own = terminal.cursors.of(context.call.caller.owner);
   const known = condition ? terminal.cursors.state.question : own.question;
-  return replyAtCue(terminal, { condition, maxTokens, from: firstUnread(own).offset, known }, context);
+  return replyAtCue(terminal, { condition, maxTokens, digest, from: firstUnread(own).offset, known }, context);
 };
 
-export const send: Operation<"send"> = async ({ terminal, input, maxTokens, condition: asked }, context) => {
+export const send: Operation<"send"> = async ({ terminal, input, maxTokens, digest, condition: asked }, context) => {
   const condition = checkCondition(asked);
   join(terminal, context);
   await typeInput(terminal, input, false, context);
-  return replyAtCue(terminal, { condition, maxTokens, from: afterInput(terminal, context) }, context);
+  return replyAtCue(terminal, { condition, maxTokens, digest, from: afterInput(terminal, context) }, context);
 };
 
 export const type: Operation<"type"> = async ({ terminal, input }, context) => {
@@ -81,7 +87,7 @@ export const type: Operation<"type"> = async ({ terminal, input }, context) => {
   return { screen: terminal.display.text };
 };
 
-export const run: Operation<"run"> = async ({ terminal, command, maxTokens, condition: asked }, context) => {
+export const run: Operation<"run"> = async ({ terminal, command, maxTokens, digest, condition: asked }, context) => {
   const { shell, about, display } = terminal;
   const condition = checkCondition(asked);
   checkInput({ text: command });
@@ -96,7 +102,7 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, cond
     const message = `The shell ${quote(about.name)} ${doing}. Wait for it, send it input, or press Ctrl+C.`;
     throw new TermcueError("busy", message, display.text);
   });
-  return replyAtCue(terminal, { condition, maxTokens, from: afterInput(terminal, context) }, context);
+  return replyAtCue(terminal, { condition, maxTokens, digest, from: afterInput(terminal, context) }, context);
 };
 
 export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, context) => {

@@ -1,22 +1,30 @@
 import { CHARS_PER_TOKEN, KiB, LIMITS } from "../../protocol/limits.js";
-import type { Reply } from "../../protocol/types.js";
+import type { Excerpt } from "../../protocol/types.js";
 import { countLines, type Position } from "../../screen/transcript.js";
 import type { LogFile } from "../../store/log-file.js";
 import { visibleText } from "./echo.js";
 import type { Range } from "./echo-match.js";
+import { type Logged, lineNumber } from "./line-numbers.js";
 
 /** The end of a command's output says more than its start. */
 const HEAD_SHARE = 0.4;
 const MARK_CHARS = 72;
 
-export type Excerpt = Pick<Reply, "output" | "omitted">;
+/** A stretch of the plain log, and the parts of it that its reader is not shown, in order and apart. */
+export interface Stretch {
+  from: Position;
+  to: Position;
+  hidden: Range[];
+}
 
 export function charBudget(maxTokens: number): number {
   return Math.min(maxTokens * CHARS_PER_TOKEN, LIMITS.readBytes);
 }
 
 /** The log between two places, cut in the middle to fit. Only what is shown is read, however much lies between. */
-export function excerpt(log: LogFile, from: Position, to: Position, hidden: Range[], maxTokens: number): Excerpt {
+export function excerpt(terminal: Logged, stretch: Stretch, maxTokens: number): Excerpt {
+  const { log } = terminal;
+  const { from, to, hidden } = stretch;
   const budget = charBudget(maxTokens);
   const hiddenBytes = hidden.reduce((sum, [start, end]) => sum + end - start, 0);
   // No character takes more than three bytes for each of its units.
@@ -35,7 +43,22 @@ export function excerpt(log: LogFile, from: Position, to: Position, hidden: Rang
     bytes: to.offset - from.offset - hiddenBytes - shown.length,
   };
   const mark = `[… ${omitted.lines} lines (${omitted.bytes} bytes) omitted; see the log …]\n`;
-  return { output: head + (head === "" || head.endsWith("\n") ? "" : "\n") + mark + tail, omitted };
+  const first = lineNumber(terminal, firstShown(log, stretch)) + countLines(Buffer.from(head));
+  // The tail's first line may be a part of one.
+  const tailIsWhole = log.read(to.offset - Buffer.byteLength(tail) - 1, to.offset)[0] === 10;
+  const last = lineNumber(terminal, to) - countLines(Buffer.from(tail)) - (tailIsWhole ? 1 : 0);
+  const gaps = [{ from: first, to: Math.max(first, last) }];
+  return { output: head + (head === "" || head.endsWith("\n") ? "" : "\n") + mark + tail, omitted, gaps };
+}
+
+/** Where a stretch begins for its reader, which in a shell is after the command's echo. */
+export function firstShown(log: LogFile, { from, hidden }: Stretch): Position {
+  let at = from;
+  for (const [start, end] of hidden) {
+    if (start > at.offset) break;
+    if (end > at.offset) at = { offset: end, line: at.line + countLines(log.read(at.offset, end)) };
+  }
+  return at;
 }
 
 /** The same, cut at the start. `chars` is the size before the cut, where a byte that was not read counts as one. */

@@ -1,33 +1,27 @@
 // A reply as text: the output, then one line with the cue and the next step.
 import type { ProcessName, Reply } from "../../protocol/types.js";
 import type { Context, Phrasing, Result } from "../verb.js";
-import type { Source } from "./briefing.js";
 import { fold, type SeenScreens, screenOrChanges, shortenRules } from "./changes.js";
-import { count, duration, lines, logPlace, maskedFact, oneLine } from "./plain.js";
+import { gapsFact } from "./gaps.js";
+import { count, duration, lines, maskedFact, note, oneLine } from "./plain.js";
 import { rowsOf, screenFacts } from "./screen.js";
+import { tidy } from "./tidy.js";
 
 export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
-
-/** About what a second call and its note cost. A smaller saving is not worth the chance of one. */
-const LEAST_SAVING_CHARS = 200;
 
 export interface ReplyStyle {
   /** The call ran a command, so success means that it finished. */
   ran?: boolean;
   remark?: string;
-  source?: Source;
 }
 
-export function replyResult(reply: Reply, context: Context, { ran, remark, source }: ReplyStyle = {}): Result {
-  const { client, phrase, seen, briefing } = context;
+export function replyResult(reply: Reply, context: Context, { ran, remark }: ReplyStyle = {}): Result {
+  const { client, phrase, seen, terse = false } = context;
   // A model's tools say how to go on. It needs only to be told the name of a command that it ran.
-  const { screen, facts } = describeReply(reply, phrase, client.via, seen, briefing !== undefined && !ran);
-  const all = briefing?.tidy(reply, beyondScreen(reply)) ?? beyondScreen(reply);
-  const [whole, trimmed] = [all, briefing?.trim(reply, all, source) ?? all].map(fold) as [string, string];
-  const rest = `all of it: ${phrase("read", reply.name)} lines=${reply.firstLine}:`;
-  const trims = whole.length - trimmed.length > LEAST_SAVING_CHARS;
-  const last = [...facts, remark, trims && rest].filter(Boolean).join("; ");
-  const text = lines(shortenRules(trims ? trimmed : whole), screen, `[${last}]`);
+  const { screen, facts } = describeReply(reply, phrase, client.via, seen, terse && !ran);
+  const all = terse ? tidy(reply, beyondScreen(reply)) : beyondScreen(reply);
+  const output = reply.digested ? reply.output : shortenRules(fold(all));
+  const text = lines(output, screen, note(...facts, remark, gapsFact(reply.name, reply, phrase)));
   return { data: reply, text, status: statusOf(reply, ran) };
 }
 
@@ -104,10 +98,10 @@ function cueText(reply: Reply, phrase: Phrasing, terse: boolean): string {
 
 /** The number costs tokens, so it is given only where the output is not simply all of the caller's own command's. */
 function commandFacts(
-  { name, commandNumber, sentBy, earlierCommands, laterCommands, omitted }: Reply,
+  { name, commandNumber, sentBy, earlierCommands, laterCommands, gaps }: Reply,
   phrase: Phrasing,
 ): (string | undefined)[] {
-  if (commandNumber === undefined || !(sentBy !== undefined || earlierCommands || laterCommands || omitted)) return [];
+  if (commandNumber === undefined || !(sentBy !== undefined || earlierCommands || laterCommands || gaps)) return [];
   return [
     `this is command ${commandNumber}${sentBy === undefined ? "" : `, sent by ${oneLine(sentBy, 40)} and not by you`}`,
     earlierCommands ? `the output begins with that of ${count(earlierCommands, "earlier command")}` : undefined,
@@ -134,7 +128,7 @@ function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
 }
 
 function remarks(
-  { name, met, ports, selected, leftovers, undelivered, masked, notInherited, omitted, log, logIncomplete }: Reply,
+  { name, met, ports, selected, leftovers, undelivered, masked, notInherited, logIncomplete }: Reply,
   phrase: Phrasing,
   via: string | undefined,
 ): (string | false | undefined)[] {
@@ -147,7 +141,6 @@ function remarks(
       `${count(undelivered, "byte")} of input that the program had not taken were dropped when the person took control`,
     maskedFact(masked),
     notInherited,
-    omitted && `the omitted part is in ${logPlace(log, via)}`,
     logIncomplete && `the log is incomplete: ${logIncomplete}`,
   ];
 }

@@ -21,7 +21,12 @@ export const ask = defineVerb({
     offers: { name: "", message: "" },
   },
   async run(values, context) {
-    const params = { terminal: { name: values.name }, message: values.message, maxTokens: values.maxTokens };
+    const params = {
+      terminal: { name: values.name },
+      message: values.message,
+      maxTokens: values.maxTokens,
+      digest: context.json ? undefined : ("auto" as const),
+    };
     return replyResult(await askPerson(context.client, params, waitingOptions(values, context)), context);
   },
 });

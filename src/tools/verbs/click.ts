@@ -32,7 +32,7 @@ export const click = defineVerb({
       button: oneOf(values.button, "a button", ["left", "middle", "right"]),
       scroll: oneOf(values.scroll, "a way to scroll", ["up", "down"]),
     };
-    const params = { terminal: { name: values.name }, mouse, ...waitingParams(values) };
+    const params = { terminal: { name: values.name }, mouse, ...waitingParams(values, context) };
     return replyResult(await context.client.call("click", params, waitingOptions(values, context)), context);
   },
 });

@@ -18,12 +18,11 @@ export const open = defineVerb({
     offers: { name: "", command: "", until: "", timeout: "" },
   },
   async run(values, context) {
-    const params = { launch: launchParams(values, values.name), oneShot: false, ...waitingParams(values) };
+    const params = { launch: launchParams(values, values.name), oneShot: false, ...waitingParams(values, context) };
     const { reply, existing } = await context.client.call("start", params, waitingOptions(values, context));
     const remark = existing?.differs
       ? `your command was not started, since this terminal already runs a different one: ${oneLine(existing.command, 80)}`
       : existing && "it was already running";
-    const source = existing || values.command === undefined ? undefined : { command: values.command };
-    return { ...replyResult(reply, context, { remark, source }), data: { ...reply, existing } };
+    return { ...replyResult(reply, context, { remark }), data: { ...reply, existing } };
   },
 });

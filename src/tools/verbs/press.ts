@@ -17,7 +17,7 @@ export const press = defineVerb({
     offers: { name: "", keys: "", timeout: "" },
   },
   async run(values, context) {
-    const params = { terminal: { name: values.name }, input: { keys: values.keys }, ...waitingParams(values) };
+    const params = { terminal: { name: values.name }, input: { keys: values.keys }, ...waitingParams(values, context) };
     return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context);
   },
 });

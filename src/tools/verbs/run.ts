@@ -45,9 +45,13 @@ export const run = defineVerb({
     const options = waitingOptions(values, context);
     const launch = launchParams(values, values.name, values.pipe);
     const command = launch.command ?? launch.argv?.map(shellQuote).join(" ") ?? "";
-    const style = { ran: true, source: { command } };
+    const style = { ran: true };
     if (values.in === undefined) {
-      const { reply } = await client.call("start", { launch, oneShot: true, ...waitingParams(values) }, options);
+      const { reply } = await client.call(
+        "start",
+        { launch, oneShot: true, ...waitingParams(values, context) },
+        options,
+      );
       return replyResult(reply, context, style);
     }
     const stray = (["name", "pipe", "cwd", "env", "shell", "cols", "rows", "noMask"] as const).find(
@@ -60,7 +64,7 @@ export const run = defineVerb({
       );
     const reply = await client.call(
       "run",
-      { terminal: { name: values.in }, command, ...waitingParams(values) },
+      { terminal: { name: values.in }, command, ...waitingParams(values, context) },
       options,
     );
     return replyResult(reply, context, style);

@@ -23,7 +23,7 @@ export const send = defineVerb({
   },
   async run(values, context) {
     const input = { text: values.text, enter: !values.noEnter };
-    const params = { terminal: { name: values.name }, input, ...waitingParams(values) };
+    const params = { terminal: { name: values.name }, input, ...waitingParams(values, context) };
     return replyResult(await context.client.call("send", params, waitingOptions(values, context)), context);
   },
 });

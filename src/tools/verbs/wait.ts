@@ -20,8 +20,8 @@ export const wait = defineVerb({
     offers: { name: "", until: "", regex: "", port: "", timeout: "ms, at most 50000" },
   },
   async run(values, context) {
-    const params = { terminal: { name: values.name }, ...waitingParams(values) };
+    const params = { terminal: { name: values.name }, ...waitingParams(values, context) };
     const reply = await context.client.call("wait", params, waitingOptions(values, context));
-    return replyResult(reply, context, { source: "same" });
+    return replyResult(reply, context);
   },
 });
