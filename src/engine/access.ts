@@ -9,9 +9,9 @@ import type { Terminal } from "./terminal/terminal.js";
 export const PERSONAL_SPACE = "personal";
 
 const INPUT: Method[] = ["send", "type", "run", "click", "handOver"];
-const LOOKING: Method[] = ["overview", "watch"];
+const LOOKING: Method[] = ["snapshot", "watch", "fit", "unfit"];
 const HANDS: Method[] = ["keys", "control", "signal"];
-const DESK: Method[] = ["desk", "arrange", "openPane", "restore", "answer", "changeGrant"];
+const DESK: Method[] = ["arrange", "openPane", "restore", "answer", "changeGrant"];
 
 /** Inside an origin or a task nobody is a person, whatever they claim. */
 export const isPerson = ({ person, within }: Caller): boolean => person === true && !within;

@@ -1,5 +1,5 @@
 import { TermcueError } from "../protocol/errors.js";
-import type { Facts } from "../protocol/keeper.js";
+import type { ProbeResult } from "../protocol/keeper.js";
 import type { Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 import type { Peer } from "./origins/standing.js";
@@ -42,7 +42,7 @@ export interface Call {
   startedAt: number;
   signal: Cancellation;
   /** What the keeper saw straight after this call's input, which saves its wait the first probe. */
-  probed?: { facts: Facts; sent: number; seq: number };
+  probed?: { facts: ProbeResult; sent: number; seq: number };
   /** Throws if the call's input may not be written. It runs at the last moment. */
   check?: () => void;
   /** Set if the caller wants partial results while it waits. */

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { callerPid } from "../keeper/system/peer.js";
+import { platform } from "../platform/index.js";
 import { Channel } from "../protocol/channel.js";
 import { checked } from "../protocol/check.js";
 import { quote, TermcueError } from "../protocol/errors.js";
@@ -63,7 +63,7 @@ export class Connection {
         const gone = this.caller.left || !this.caller.cutOff;
         for (const [key, terminal] of gone ? this.caller.unconfirmed : []) this.undo(key, [terminal]);
         services.ties.onDisconnect(this.caller);
-        services.audience.leave(this.caller);
+        services.viewers.leave(this.caller);
       },
       maxIncomingBytes: LIMITS.requestBytes,
     });
@@ -72,7 +72,7 @@ export class Connection {
   private handle(method: string, message: unknown): unknown {
     if (this.socket.writableLength > UNREAD_BYTES) return void this.socket.destroy();
     if (method === "hello" && !this.caller) {
-      this.caller = { ...checked(HELLO, message), pid: callerPid(this.socket), unconfirmed: new Map() };
+      this.caller = { ...checked(HELLO, message), pid: platform.sockets.peerPid(this.socket), unconfirmed: new Map() };
       return this.services.ties.onConnect(this.caller, () => this.socket.destroy());
     }
     if (method === "farewell" && this.caller) {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { sendErrorsTo } from "../keeper/libc.js";
+import { platform } from "../platform/index.js";
 import type { StateFolder } from "../store/folders.js";
 import type { KeeperLink } from "./keeper-link.js";
 import type { Registry } from "./registry.js";
@@ -26,7 +26,7 @@ export class FolderRepair {
 
   /** Call it once the keeper has made the folders. */
   async repair(): Promise<void> {
-    sendErrorsTo(this.folder.serviceLog);
+    platform.daemon.sendErrorsTo(this.folder.serviceLog);
     for (const terminal of this.registry.all()) this.saver.restore(terminal);
     for (const step of this.steps) await step();
   }

@@ -24,7 +24,7 @@ export class KeeperLink {
   /** The answer to a request that changes a terminal comes after the events that the keeper sent before it. */
   async ask<M extends keyof KeeperMethods>(method: M, params: KeeperMethods[M][0]): Promise<KeeperMethods[M][1]> {
     const result = await this.channel.request<KeeperMethods[M][1]>(method, params);
-    if ("id" in params && method !== "probe" && method !== "survey") await this.caughtUp(params.id as string);
+    if ("id" in params && method !== "probe" && method !== "stats") await this.caughtUp(params.id as string);
     return result;
   }
 

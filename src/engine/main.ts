@@ -1,8 +1,7 @@
 // The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptors 3
 // (from the keeper) and 4 (to it).
 import { Socket } from "node:net";
-import { closeInheritedDescriptors } from "../keeper/libc.js";
-import { Listener } from "../keeper/listen.js";
+import { platform } from "../platform/index.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { EngineMethods, Held, StampedEvent } from "../protocol/keeper.js";
@@ -62,7 +61,7 @@ async function main(): Promise<void> {
 
   const attached = keeper.ask("attach", {});
   // A keeper starts its first engine before it has closed its own.
-  closeInheritedDescriptors();
+  platform.daemon.closeInheritedDescriptors();
   const keeperStatus = await attached;
   registry.finishRecovery();
   keeper.kept = keeperStatus.kept;
@@ -74,7 +73,7 @@ async function main(): Promise<void> {
     idle.refresh();
   };
   const accept = (socket: Socket): void => void new Connection(socket, ready, onCall);
-  const listener = new Listener(() => folder.socket("engine"), ENGINE_PROTOCOL, accept);
+  const listener = platform.sockets.listener(() => folder.socket("engine"), ENGINE_PROTOCOL, accept);
   repair.steps.push(
     () => listener.listen(),
     () => ready.panes.changed(),

@@ -1,6 +1,8 @@
 import { hostname } from "node:os";
-import { isGone } from "../keeper/system/signals.js";
+import { platform } from "../platform/index.js";
 import type { Terminal } from "./terminal/terminal.js";
+
+const { isGone } = platform.processes;
 
 /** Its owner was a process on this host, and that has ended. */
 export function isAbandoned({ about }: Terminal): boolean {

@@ -8,8 +8,8 @@ import type { KeeperLink } from "./keeper-link.js";
 import { Origins } from "./origins/origins.js";
 import { Questions } from "./origins/questions.js";
 import { Standing } from "./origins/standing.js";
-import { Audience } from "./people/audience.js";
 import { Monitor } from "./people/monitor.js";
+import { Viewers } from "./people/viewers.js";
 import type { Registry } from "./registry.js";
 import type { Saver } from "./saver.js";
 import { Sessions } from "./sessions.js";
@@ -34,7 +34,7 @@ interface Core {
 export interface Services extends Core {
   sessions: Sessions;
   ties: Ties;
-  audience: Audience;
+  viewers: Viewers;
   monitor: Monitor;
   access: Access;
   standing: Standing;
@@ -55,7 +55,7 @@ export function assemble(core: Core, bootId: string): Services {
     ...{ ...core, origins, access, panes },
     sessions: new Sessions(registry, access),
     ties: new Ties(registry),
-    audience: new Audience(access),
+    viewers: new Viewers(access, keeper, core.saver),
     monitor: new Monitor(registry, keeper),
     standing: new Standing(folder, keeperStatus.pid, registry, origins),
     questions: new Questions(origins, registry),

@@ -38,10 +38,10 @@ export class Feed {
 
   /** Call it at each draw. It starts again only for another terminal or other options. */
   follow(terminal: Summary, options: Omit<WatchOptions, "signal">): void {
-    const key = JSON.stringify([terminal.paneId, options]);
+    const key = JSON.stringify([terminal.terminalId, options]);
     if (key === this.following?.key) return;
     this.stop();
-    if (this.frame?.terminal.paneId !== terminal.paneId) this.frame = undefined;
+    if (this.frame?.terminal.terminalId !== terminal.terminalId) this.frame = undefined;
     this.following = { key, stop: new AbortController() };
     const { signal } = this.following.stop;
     void keepFollowing(this.stage, signal, () => this.receive(terminal, { ...options, signal }));

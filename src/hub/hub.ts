@@ -1,8 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { quote, TermcueError } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
-import type { Overview, Summary } from "../protocol/viewing.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { Summary } from "../protocol/viewing.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { keepFollowing } from "./feed.js";
 import type { HubOptions } from "./host.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
@@ -121,12 +121,12 @@ export class Hub {
     navigator.show(stopped ? new StoppedView(stage, () => void this.start()) : navigator.listView);
   }
 
-  private update(news: Overview | Desk): void {
+  private update(news: WorkspaceSnapshot): void {
     const { stage, navigator } = this;
     this.setStopped(false);
     const before = stage.desk;
     stage.terminals = news.terminals;
-    stage.desk = "workspaces" in news ? news : undefined;
+    stage.desk = this.options.workspaces ? news : undefined;
     stage.places = new Places(stage.desk);
     navigator.listView.loaded = true;
     this.invalidate();
@@ -139,7 +139,7 @@ export class Hub {
     const { wanted, stage, navigator } = this;
     this.wanted = undefined;
     if (!wanted) return;
-    const found = stage.terminals.find(({ paneId }) => paneId === wanted.id);
+    const found = stage.terminals.find(({ terminalId }) => terminalId === wanted.id);
     if (found) navigator.open(found);
     else stage.tell(`${quote(wanted.name)} is no longer there.`, true);
   }

@@ -62,7 +62,7 @@ export function ownerOf(terminal: Summary, { host, places }: Stage): string {
 /** Its state and owner, as `termcue terminal` gives them. */
 export function taskOf({ task }: Seat): string {
   if (!task) return "";
-  return task.owner === "finished" ? task.state : `${task.state} (${task.owner})`;
+  return task.controller === "finished" ? task.state : `${task.state} (${task.controller})`;
 }
 
 /** Its tab's number, then its own if the tab is split, and the tab's title. */

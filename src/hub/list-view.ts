@@ -53,14 +53,14 @@ export class ListView implements View {
     const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
     if (rows) roster.move(rows);
     else if (CLOSE_KEYS.includes(key)) stage.host.onClose();
-    else if (key === "n" && stage.desk) stage.go.shell({ near: roster.selected?.paneId });
+    else if (key === "n" && stage.desk) stage.go.shell({ near: roster.selected?.terminalId });
     else if (key === "o" && stage.desk) stage.go.origins();
     else if (roster.selected) this.command(key, roster.selected);
   }
 
   /** Does nothing if it is not listed. */
-  select({ paneId }: Summary): void {
-    const listed = this.roster.terminals.find((each) => each.paneId === paneId);
+  select({ terminalId }: Summary): void {
+    const listed = this.roster.terminals.find((each) => each.terminalId === terminalId);
     if (listed) this.roster.select(listed);
   }
 

@@ -44,7 +44,7 @@ export async function runHub({ place }: Client, vias?: (string | undefined)[]): 
   const hub = new Hub({
     ...{ viewer, theme, height, requestRender, onClose: close, workspaces: true },
     // A preview of the hub's own terminal would redraw for ever.
-    filter: ({ paneId }) => paneId !== process.env.TERMCUE_TERMINAL,
+    filter: ({ terminalId }) => terminalId !== process.env.TERMCUE_TERMINAL,
     ownerLabel: ({ owner }) => owner.replace(/^(mcp-\d+)-\w+$/, "$1"),
   });
 

@@ -1,6 +1,6 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
-import type { Desk, Question } from "../protocol/workspace.js";
+import type { ApprovalRequest, WorkspaceSnapshot } from "../protocol/workspace.js";
 import type { ShellPlace } from "../viewer/viewer.js";
 import { ANSWERS } from "../viewer/wording.js";
 import { bar, muted } from "./bars.js";
@@ -74,7 +74,7 @@ export class Navigator implements Moves {
   }
 
   /** Call it when the stage has a new desk or overview. */
-  update(before: Desk | undefined): void {
+  update(before: WorkspaceSnapshot | undefined): void {
     const { focus } = this.stage.desk ?? {};
     this.view.update?.();
     if (before && focus?.byAgent && focus.count !== before.focus?.count) this.bringForward(focus.pane);
@@ -91,7 +91,7 @@ export class Navigator implements Moves {
     this.listView.roster.select(terminal);
     this.stage.notice = undefined;
     if (terminal.pipe && typeof place?.tab.layout !== "object") this.output(terminal);
-    else this.show(new TabView(this.stage, place?.id ?? terminal.paneId, !terminal.pipe, terminal));
+    else this.show(new TabView(this.stage, place?.id ?? terminal.terminalId, !terminal.pipe, terminal));
   }
 
   output(terminal: Summary): void {
@@ -170,7 +170,7 @@ export class Navigator implements Moves {
     this.settle();
   }
 
-  private promptOf({ id, kind, title, details }: Question): Prompt {
+  private promptOf({ id, kind, title, details }: ApprovalRequest): Prompt {
     const { stage } = this;
     const [no, yes] = ANSWERS[kind];
     const answer = (allow: boolean) => (): void => stage.act(stage.host.viewer.answer(id, allow));

@@ -19,18 +19,18 @@ export class Roster {
   }
 
   update(terminals: Summary[]): void {
-    for (const { paneId, state } of terminals) {
-      if (state !== "running") this.release(paneId);
-      else if (this.listed.get(paneId)?.state === "input") this.hold(paneId);
+    for (const { terminalId, state } of terminals) {
+      if (state !== "running") this.release(terminalId);
+      else if (this.listed.get(terminalId)?.state === "input") this.hold(terminalId);
     }
-    this.listed = new Map(terminals.map((each) => [each.paneId, each]));
+    this.listed = new Map(terminals.map((each) => [each.terminalId, each]));
     const { selected } = this;
     // A removed terminal keeps its row while it is selected, so that a key meant for it cannot hit its neighbour.
-    this.arrange(selected && (this.listed.get(selected.paneId) ?? asEnded(selected)));
+    this.arrange(selected && (this.listed.get(selected.terminalId) ?? asEnded(selected)));
   }
 
   select(terminal: Summary): void {
-    this.arrange(this.listed.get(terminal.paneId) ?? terminal);
+    this.arrange(this.listed.get(terminal.terminalId) ?? terminal);
   }
 
   move(by: number): void {
@@ -53,7 +53,8 @@ export class Roster {
   }
 
   private arrange(selected: Summary | undefined): void {
-    const rank = ({ paneId, state }: Summary): number => STATES.indexOf(this.resumed.has(paneId) ? "input" : state);
+    const rank = ({ terminalId, state }: Summary): number =>
+      STATES.indexOf(this.resumed.has(terminalId) ? "input" : state);
     const all = new Set([...this.listed.values(), ...(selected ? [selected] : [])]);
     // Reversed, so that the newer comes first also of two from one millisecond.
     this.terminals = [...all].reverse().sort((a, b) => rank(a) - rank(b) || b.createdAt - a.createdAt);

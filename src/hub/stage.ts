@@ -1,6 +1,6 @@
 import { TermcueError } from "../protocol/errors.js";
 import type { Summary } from "../protocol/viewing.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { isShared, refOf } from "../viewer/seats.js";
 import type { HubOptions } from "./host.js";
 import { nameOf } from "./labels.js";
@@ -14,7 +14,7 @@ const NOTICE_MS = 4000;
 export class Stage {
   /** The newest overview, before the host's filter. */
   terminals: Summary[] = [];
-  desk: Desk | undefined;
+  desk: WorkspaceSnapshot | undefined;
   places = new Places();
   /** False while it shows what an agent chose. The person may be at those terminals in another window, so none is resized. */
   attended = true;
@@ -30,7 +30,7 @@ export class Stage {
 
   /** A frame is first to know of control and of the end, but no frame comes for a new port or a new question. */
   refreshed(terminal: Summary): Summary {
-    const listed = this.terminals.find(({ paneId }) => paneId === terminal.paneId);
+    const listed = this.terminals.find(({ terminalId }) => terminalId === terminal.terminalId);
     if (!listed || terminal.state === "exited") return terminal;
     const known = [terminal, listed].some(({ state }) => ["asked", "person", "exited"].includes(state));
     const released = this.places.of(terminal)?.released;

@@ -81,7 +81,7 @@ export class Keeper {
     dropInput: ({ id }) => this.program(id).dropInput(),
     resize: ({ id, size }) => void this.program(id).resize(size),
     probe: ({ id, thorough }) => this.program(id).probe(thorough),
-    survey: ({ id }) => this.program(id).survey(),
+    stats: ({ id }) => this.program(id).survey(),
     interrupt: ({ id }) => void this.program(id).interrupt(),
     kill: ({ id, shell }) => this.program(id).kill(shell),
     pause: ({ id, paused }) => {

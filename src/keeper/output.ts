@@ -1,11 +1,11 @@
 import { Socket, type SocketConstructorOpts } from "node:net";
 import { ReadStream } from "node:tty";
+import { CHANCE_BYTES, Masker } from "../masking/masker.js";
+import { RedrawMasker } from "../masking/redraw-masker.js";
 import { KiB } from "../protocol/limits.js";
 import type { Secret } from "../protocol/secrets.js";
 import type { Launcher } from "./launcher.js";
 import { lineDiscipline, readSome } from "./libc.js";
-import { CHANCE_BYTES, Masker } from "./masker.js";
-import { RedrawMasker } from "./redraw-masker.js";
 
 /** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
 const BULK_BYTES = 2 * KiB;

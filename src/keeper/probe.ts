@@ -1,5 +1,5 @@
 // Learns whether a program waits for input.
-import type { Facts } from "../protocol/keeper.js";
+import type { ProbeResult } from "../protocol/keeper.js";
 import { KiB } from "../protocol/limits.js";
 import type { Input } from "./input.js";
 import { foregroundGroup, lineDiscipline } from "./libc.js";
@@ -9,7 +9,7 @@ import type { Family, System } from "./system/system.js";
 /** More than a terminal can hold, so that a drain gets all earlier output even if others write on. */
 export const TERMINAL_BYTES = 128 * KiB;
 
-export const BUSY: Facts = {
+export const BUSY: ProbeResult = {
   ...{ reading: "no", polling: false, runnable: true },
   ...{ pending: false, canonical: true, echo: true, rootInForeground: true },
 };
@@ -23,7 +23,7 @@ export interface Probed {
 }
 
 /** The order is what makes the answer true: input read, then a reader asleep, then all of its output passed on. */
-export function factsOf({ master, input, output, family, system }: Probed, onlyIfAsleep: boolean): Facts {
+export function factsOf({ master, input, output, family, system }: Probed, onlyIfAsleep: boolean): ProbeResult {
   for (let round = 0; ; round++) {
     const { pending } = input;
     if (onlyIfAsleep && pending) return BUSY;

@@ -1,6 +1,6 @@
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
-import type { Exit, Facts, Launch, Size, Survey, Write } from "../protocol/keeper.js";
+import type { Exit, Launch, ProbeResult, ProcessStats, Size, Write } from "../protocol/keeper.js";
 import { MiB } from "../protocol/limits.js";
 import type { Killed, ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
@@ -87,7 +87,7 @@ export class Program {
   }
 
   /** Writes, and gives the program a moment to echo, or to answer and fall asleep. The engine hears of it all at once. */
-  async turn(write: Write): Promise<Facts | undefined> {
+  async turn(write: Write): Promise<ProbeResult | undefined> {
     const { until } = write;
     const deadline = performance.now() + TURN_MS;
     this.journal.gather();
@@ -130,9 +130,9 @@ export class Program {
     this.journal.send();
   }
 
-  probe(thorough: boolean): Facts | Promise<Facts> {
+  probe(thorough: boolean): ProbeResult | Promise<ProbeResult> {
     const { group } = this;
-    const answer = (all: Process[]): Facts => {
+    const answer = (all: Process[]): ProbeResult => {
       const facts = this.facts();
       this.journal.send();
       return { ...facts, runnable: facts.runnable || all.some((each) => each.runnable && each.group === group) };
@@ -140,7 +140,7 @@ export class Program {
     return thorough && this.system.tier === "portable" ? this.processes().then(answer) : answer([]);
   }
 
-  async survey(): Promise<Survey> {
+  async survey(): Promise<ProcessStats> {
     const all = await this.processes();
     return surveyOf(
       all,
@@ -184,7 +184,7 @@ export class Program {
     return this.input && this.output.open ? foregroundGroup(this.launcher.fd) : this.family.rootPid;
   }
 
-  private facts(onlyIfAsleep = false): Facts {
+  private facts(onlyIfAsleep = false): ProbeResult {
     const { launcher, input, output, family, system, journal } = this;
     if (!input || !output.open || this.state !== "running") {
       output.drain(TERMINAL_BYTES);

@@ -1,5 +1,5 @@
 // What a terminal's processes are doing: their ports, their use of the processor, and which is in front.
-import type { Survey } from "../protocol/keeper.js";
+import type { ProcessStats } from "../protocol/keeper.js";
 import type { Process, System } from "./system/system.js";
 
 /** `all` has parents first. `group` is in the foreground; if it is the root's, a shell there is running no job. */
@@ -8,7 +8,7 @@ export async function surveyOf(
   { group, rootPid }: { group: number; rootPid: number },
   system: System,
   nameOf: (process: Process) => string,
-): Promise<Survey> {
+): Promise<ProcessStats> {
   const foreground = all.filter((process) => process.group === group);
   const innermost = foreground.findLast((member) => member.runnable) ?? foreground.at(-1);
   const portsOf = async (pids: number[]): Promise<number[]> =>

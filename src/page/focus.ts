@@ -1,5 +1,5 @@
 // Which pane shows, and where the keys go. Only the person ever moves the keyboard into a terminal.
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { isOwnShell, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
 import { nameOf } from "./labels.js";
 import { tell } from "./link.js";
@@ -52,7 +52,7 @@ export function releaseKeyboard(): void {
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
 }
 
-export function receiveDesk(desk: Desk): void {
+export function receiveDesk(desk: WorkspaceSnapshot): void {
   const { desk: before, current } = page();
   const was = seatOf(before, current);
   update({ desk });
@@ -64,7 +64,7 @@ export function receiveDesk(desk: Desk): void {
 }
 
 /** The chosen pane has gone, or there was none. */
-function replaceCurrent(desk: Desk, was: Seat | undefined): void {
+function replaceCurrent(desk: WorkspaceSnapshot, was: Seat | undefined): void {
   const seats = seatsOf(desk);
   const active = seats.filter(({ id, tab }) => id === tab.activePane);
   const inFront = active.filter(({ tab, workspace }) => tab.id === workspace.activeTab);
@@ -81,7 +81,7 @@ function replaceCurrent(desk: Desk, was: Seat | undefined): void {
 }
 
 /** An agent, or a person in another window, has brought a pane forward. */
-function follow(desk: Desk, { pane, byAgent }: NonNullable<Desk["focus"]>): void {
+function follow(desk: WorkspaceSnapshot, { pane, byAgent }: NonNullable<WorkspaceSnapshot["focus"]>): void {
   const echo = byAgent ? -1 : echoes.indexOf(pane);
   echoes = echo < 0 ? [] : echoes.slice(echo + 1);
   const { current, narrow, dialog, scrollback } = page();

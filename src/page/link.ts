@@ -1,7 +1,7 @@
 // The socket to `termcue web`.
 import ReconnectingWebSocket from "partysocket/ws";
 import type { ErrorData } from "../protocol/errors.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import type { Answer, Ask, AskParams, Picture, ToPage } from "../web/messages.js";
 import { page, update } from "./state.js";
 
@@ -18,7 +18,7 @@ const views = new Map<number, (picture: Picture) => void>();
 let count = 0;
 let starting = false;
 
-export function connect(onDesk: (desk: Desk) => void): void {
+export function connect(onDesk: (desk: WorkspaceSnapshot) => void): void {
   const token = new URLSearchParams(location.search).get("token");
   if (token) localStorage.setItem(TOKEN, token);
   history.replaceState(null, "", "/");

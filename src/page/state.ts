@@ -1,6 +1,6 @@
 // What the page knows, and what it shows.
 import { create } from "zustand";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 
 export type Dialog =
   | { kind: "commands" | "integrations" | "directory" }
@@ -20,7 +20,7 @@ export interface State {
   fault?: string;
   /** Why it did not start when this page last tried. */
   startFault?: string;
-  desk: Desk;
+  desk: WorkspaceSnapshot;
   home: string;
   /** Where `termcue web` was started. */
   cwd: string;

@@ -58,12 +58,12 @@ export class Display {
       .filter(({ state }) => state !== "exited")
       .sort((a, b) => STATES.indexOf(a.state) - STATES.indexOf(b.state));
     const asked = this.terminals.filter(({ state }) => state === "asked");
-    for (const terminal of asked.filter(({ paneId }) => !this.asked.has(paneId))) {
+    for (const terminal of asked.filter(({ terminalId }) => !this.asked.has(terminalId))) {
       const why = terminal.message ? ` ("${safe(terminal.message)}")` : "";
       const where = this.processes.isViewOnly(terminal) ? "`termcue hub`" : "/ps";
       ui.notify(`An agent needs you in ${nameOf(terminal)}${why}. Open it from ${where}.`, "warning");
     }
-    this.asked = new Set(asked.map(({ paneId }) => paneId));
+    this.asked = new Set(asked.map(({ terminalId }) => terminalId));
     this.redraw();
   }
 
@@ -107,7 +107,7 @@ export class Display {
       heading === undefined ? Date.now() - details.startedAt < FIRST_DRAW_MS : wasOnScreen(tui, heading) === true;
     const { ui } = this.context;
     // What an overlay covers is in sight again as soon as that closes.
-    const kept = ({ paneId }: Summary): boolean => this.unseen.some((each) => each.paneId === paneId);
+    const kept = ({ terminalId }: Summary): boolean => this.unseen.some((each) => each.terminalId === terminalId);
     this.unseen = this.terminals.filter((terminal) => {
       if (tui.hasOverlay()) return kept(terminal);
       const run = this.runs().find((each) => each.runsIn(terminal));

@@ -49,7 +49,7 @@ export class Notices {
   check(): void {
     clearTimeout(this.retry);
     // What a program asks after the person has typed is a new question.
-    for (const { paneId, state } of this.processes.own) if (state === "person") this.told.delete(paneId);
+    for (const { terminalId, state } of this.processes.own) if (state === "person") this.told.delete(terminalId);
     if (this.closed || this.news().length === 0) return;
     if (!this.context.isIdle()) {
       this.retry = setTimeout(() => this.check(), BUSY_MS).unref();
@@ -62,7 +62,7 @@ export class Notices {
   /** The agent has made a call on this session, so its next question is a new one. */
   answered(session: number): void {
     const terminal = this.processes.own.find((each) => each.session === session && each.state !== "exited");
-    if (terminal) this.told.delete(terminal.paneId);
+    if (terminal) this.told.delete(terminal.terminalId);
   }
 
   close(): void {
@@ -72,15 +72,15 @@ export class Notices {
 
   private news(): Summary[] {
     return this.processes.own.filter(
-      ({ unreported, session, paneId, state }) =>
-        unreported && session !== undefined && this.told.get(paneId) !== state,
+      ({ unreported, session, terminalId, state }) =>
+        unreported && session !== undefined && this.told.get(terminalId) !== state,
     );
   }
 
   private take(): Notice | undefined {
     const news = this.news();
     if (news.length === 0) return undefined;
-    for (const { paneId, state } of news) this.told.set(paneId, state);
+    for (const { terminalId, state } of news) this.told.set(terminalId, state);
     const facts = news.map((each) => {
       // Only a poll can tell whether that status is the command's or its profile's.
       const known = this.tools.mayNotHaveRun(each.session as number) ? { ...each, exitCode: null } : each;

@@ -46,8 +46,8 @@ export class Processes {
   }
 
   concerns(terminal: Summary): boolean {
-    const { owner, state, paneId } = terminal;
-    if (owner === this.owner || state === "asked" || this.handed.has(paneId)) return true;
+    const { owner, state, terminalId } = terminal;
+    if (owner === this.owner || state === "asked" || this.handed.has(terminalId)) return true;
     return descendantsOf(this.sessionId).has(sessionOf(terminal));
   }
 
@@ -70,7 +70,7 @@ export class Processes {
 
   /** For a decision that must not rest on a list that is a moment old. */
   async refresh(): Promise<void> {
-    const overview = await this.viewer.client.call("overview", { unseen: this.unseen }).catch(() => undefined);
+    const overview = await this.viewer.client.call("snapshot", { unseen: this.unseen }).catch(() => undefined);
     this.all = overview?.terminals ?? this.ended;
   }
 
@@ -96,7 +96,7 @@ export class Processes {
 
   private update(terminals: Summary[]): void {
     this.all = terminals;
-    for (const { state, paneId } of terminals) if (state === "asked") this.handed.add(paneId);
+    for (const { state, terminalId } of terminals) if (state === "asked") this.handed.add(terminalId);
     if (!this.stop.signal.aborted) this.onChange();
   }
 }

@@ -76,7 +76,7 @@ export interface Activity {
 }
 
 /** True of a terminal when all output before this answer had been sent. */
-export interface Facts extends Activity {
+export interface ProbeResult extends Activity {
   /** Some input has not been read yet. */
   pending: boolean;
   canonical: boolean;
@@ -87,7 +87,7 @@ export interface Facts extends Activity {
   seq?: number;
 }
 
-export interface Survey {
+export interface ProcessStats {
   ports: number[];
   /** Those of the job that a shell has in the foreground. */
   jobPorts: number[];
@@ -126,15 +126,15 @@ export interface KeeperMethods {
   ready: [object, undefined];
   spawn: [Launch & { note: unknown }, { pid: number }];
   /** It gives a quick program a moment to echo, or to answer and be probed: a whole turn in one request. */
-  write: [{ id: string } & Write, Facts | undefined];
+  write: [{ id: string } & Write, ProbeResult | undefined];
   /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
   answer: [{ id: string; seq: number; text: string }, undefined];
   /** Drops what agents sent and the terminal has not taken yet, and gives its size in bytes. */
   dropInput: [{ id: string }, number];
   resize: [{ id: string; size: Size }, undefined];
   /** `thorough` asks for `runnable` even where that is slow to learn. */
-  probe: [{ id: string; thorough: boolean }, Facts];
-  survey: [{ id: string }, Survey];
+  probe: [{ id: string; thorough: boolean }, ProbeResult];
+  stats: [{ id: string }, ProcessStats];
   /** Sends SIGINT to the foreground process group. */
   interrupt: [{ id: string }, undefined];
   /** Ends every process of the terminal, and names those that had detached. */

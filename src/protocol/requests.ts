@@ -15,8 +15,8 @@ import type {
   Status,
   TerminalInfo,
 } from "./types.js";
-import type { Frame, Overview, State } from "./viewing.js";
-import { type Desk, SIDES } from "./workspace.js";
+import type { Frame, State } from "./viewing.js";
+import { SIDES, type WorkspaceSnapshot } from "./workspace.js";
 
 // Destructuring `T` would bundle all of it.
 const Optional = T.Optional;
@@ -176,8 +176,9 @@ export const PARAMS = {
   resize: T.Object({ terminal, cols: T.Number(), rows: T.Number() }, strict),
   kill: T.Object({ terminal }, strict),
   handOver: T.Object({ terminal, message: Optional(T.String({ maxLength: 2000 })) }, strict),
-  /** `unseen`: no person is shown it, so it does not count as watching. */
-  overview: T.Object({ after: Optional(text), unseen: flag }, strict),
+  snapshot: shape({ after: Optional(text), unseen: flag, layout: flag }),
+  fit: shape({ terminal, cols: T.Number(), rows: T.Number() }),
+  unfit: shape({ terminal }),
   /** `cols` and `rows` crop the frame, and `logChars` asks for the end of the log too. */
   watch: T.Object(
     { terminal, after: Optional(text), cols: lineNumber, rows: lineNumber, logChars: lineNumber },
@@ -187,7 +188,6 @@ export const PARAMS = {
   keys: T.Object({ terminal, bytes: T.String({ maxLength: LIMITS.inputBytes }) }, strict),
   control: T.Object({ terminal, take: T.Boolean() }, strict),
   signal: T.Object({ terminal, terminate: T.Boolean() }, strict),
-  desk: shape({ after: Optional(text) }),
   arrange: shape({ change }),
   openPane: shape({ launch, workspace: Optional(text), beside: Optional(text), side: Optional(side) }),
   /** Gives each dormant pane a shell. */
@@ -259,13 +259,14 @@ export interface Results {
   resize: TerminalInfo;
   kill: Killed;
   handOver: { name: string; space: string; watched: boolean };
-  overview: Overview;
+  snapshot: WorkspaceSnapshot;
+  fit: null;
+  unfit: null;
   /** A null row is as in the frame that `after` named. */
   watch: Omit<Frame, "rows"> & { rows: (string | null)[] };
   keys: null;
   control: null;
   signal: null;
-  desk: Desk;
   arrange: null;
   openPane: { pane: string };
   restore: null;

@@ -10,7 +10,8 @@ export const STATES = ["asked", "secret", "person", "input", "running", "ready",
  */
 export type State = (typeof STATES)[number];
 
-export interface Summary extends TerminalInfo {
+export interface Summary extends Omit<TerminalInfo, "paneId"> {
+  terminalId: string;
   state: State;
   /** What the agent said when it asked. */
   message?: string;
@@ -30,12 +31,6 @@ export interface Summary extends TerminalInfo {
   /** Among several machines: the one that it is on, and whether this is only the last that was seen of it. */
   machine?: string;
   unreachable?: boolean;
-}
-
-export interface Overview {
-  /** Pass it as `after` to wait for the next change. */
-  stamp: string;
-  terminals: Summary[];
 }
 
 /** One picture of a terminal. Its rows hold printable text and colour sequences, and nothing else. */

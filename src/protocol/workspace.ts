@@ -1,6 +1,6 @@
 // Where terminals are placed, and which agents work there. The page and the hub are shown the same.
 import type { Owner, Policy, TaskState } from "./tasks.js";
-import type { Overview } from "./viewing.js";
+import type { Summary } from "./viewing.js";
 
 export const SIDES = ["left", "right", "up", "down"] as const;
 export type Side = (typeof SIDES)[number];
@@ -38,12 +38,12 @@ export interface Workspace {
 /** With no terminal, it stands for an origin that runs outside termcue, or it is dormant. */
 export interface Pane {
   id: string;
-  /** The `paneId` of its terminal's summary. */
+  /** The `terminalId` of its terminal's summary. */
   terminal?: string;
   /** The origin that runs in it. */
   origin?: string;
   /** `origin` is the name of the one that made it. */
-  task?: { origin: string; policy: Policy; state: TaskState; owner: Owner };
+  task?: { origin: string; policy: Policy; state: TaskState; controller: Owner };
   /** It held a task whose grant has ended, and which no agent controls any more. */
   released?: boolean;
   /** It is left from before termcue stopped, and gets a fresh shell when a person comes. */
@@ -68,7 +68,7 @@ export interface OriginSummary {
 }
 
 /** What only a person may answer. */
-export interface Question {
+export interface ApprovalRequest {
   id: string;
   /** permission: may this origin run tasks? close: may it close this task, which still runs? */
   kind: "permission" | "close";
@@ -80,12 +80,16 @@ export interface Question {
   details: string[];
 }
 
-export interface Desk extends Overview {
+/** All that a viewer is shown, apart from screens. Without `layout` in the request, only `terminals` is filled in. */
+export interface WorkspaceSnapshot {
+  /** Pass it as `after` to wait for the next change. */
+  stamp: string;
+  terminals: Summary[];
   workspaces: Workspace[];
   panes: Record<string, Pane>;
   origins: OriginSummary[];
   /** Oldest first. */
-  questions: Question[];
+  questions: ApprovalRequest[];
   /** The pane that was last brought forward. `count` differs each time. */
   focus?: { pane: string; count: number; byAgent: boolean };
   /** Among several machines: those that cannot be seen. One without a message has not answered yet. */

@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { quote, TermcueError } from "../protocol/errors.js";
 import type { Change, TerminalRef } from "../protocol/requests.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { Station } from "./station.js";
 import type { Viewer, Viewing, WatchOptions } from "./viewer.js";
 
@@ -12,7 +12,7 @@ export class Fleet implements Viewing {
   private readonly news = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
   private changes = 0;
-  private focus: Desk["focus"];
+  private focus: WorkspaceSnapshot["focus"];
 
   constructor(vias: (string | undefined)[]) {
     this.stations = vias.map((via) => new Station(via));
@@ -28,7 +28,7 @@ export class Fleet implements Viewing {
     }
   }
 
-  async *desks(signal: AbortSignal): AsyncGenerator<Desk> {
+  async *desks(signal: AbortSignal): AsyncGenerator<WorkspaceSnapshot> {
     for (let seen = -1; !signal.aborted; ) {
       if (seen === this.changes) await this.change(signal);
       seen = this.changes;
@@ -39,7 +39,7 @@ export class Fleet implements Viewing {
   overviews = this.desks;
 
   /** `openPane` has brought its machine's part up to date. */
-  async desk(): Promise<Desk> {
+  async desk(): Promise<WorkspaceSnapshot> {
     return this.merged();
   }
 
@@ -84,7 +84,7 @@ export class Fleet implements Viewing {
     for (const { viewer } of this.stations) viewer.close();
   }
 
-  private note({ desk }: Station, before: Desk | undefined): void {
+  private note({ desk }: Station, before: WorkspaceSnapshot | undefined): void {
     this.changes++;
     if (before && desk?.focus && desk.focus.count !== before.focus?.count)
       this.focus = { ...desk.focus, count: this.changes };
@@ -103,8 +103,8 @@ export class Fleet implements Viewing {
     return reachable(this.stationOf(id));
   }
 
-  private merged(): Desk {
-    const all = <T>(pick: (desk: Desk, station: Station) => T[]): T[] =>
+  private merged(): WorkspaceSnapshot {
+    const all = <T>(pick: (desk: WorkspaceSnapshot, station: Station) => T[]): T[] =>
       this.stations.flatMap((station) => (station.desk ? pick(station.desk, station) : []));
     return {
       stamp: String(this.changes),

@@ -1,8 +1,14 @@
 // What is in each pane of a desk, and whose it is. The page bundles this too, so it uses nothing of Node.
 import type { TerminalRef } from "../protocol/requests.js";
-import type { TerminalInfo } from "../protocol/types.js";
 import type { Summary } from "../protocol/viewing.js";
-import { type Desk, type OriginSummary, type Pane, panesOf, type Tab, type Workspace } from "../protocol/workspace.js";
+import {
+  type OriginSummary,
+  type Pane,
+  panesOf,
+  type Tab,
+  type Workspace,
+  type WorkspaceSnapshot,
+} from "../protocol/workspace.js";
 
 /** A pane, with where it is and what is in it. */
 export interface Seat extends Pick<Pane, "id" | "task" | "released"> {
@@ -14,17 +20,17 @@ export interface Seat extends Pick<Pane, "id" | "task" | "released"> {
   origin?: OriginSummary;
 }
 
-const known = new WeakMap<Desk, Seat[]>();
+const known = new WeakMap<WorkspaceSnapshot, Seat[]>();
 
 /** In the order of the list. */
-export function seatsOf(desk: Desk): Seat[] {
+export function seatsOf(desk: WorkspaceSnapshot): Seat[] {
   const seats = known.get(desk) ?? findSeats(desk);
   known.set(desk, seats);
   return seats;
 }
 
-function findSeats(desk: Desk): Seat[] {
-  const terminals = new Map(desk.terminals.map((each) => [each.paneId, each]));
+function findSeats(desk: WorkspaceSnapshot): Seat[] {
+  const terminals = new Map(desk.terminals.map((each) => [each.terminalId, each]));
   const seat = (id: string, tab: Tab, number: number, workspace: Workspace): Seat => {
     const { task, released, terminal = "", origin } = desk.panes[id] ?? {};
     const agent = desk.origins.find((each) => each.id === origin);
@@ -35,12 +41,12 @@ function findSeats(desk: Desk): Seat[] {
   );
 }
 
-export const seatOf = (desk: Desk, pane: string | undefined): Seat | undefined =>
+export const seatOf = (desk: WorkspaceSnapshot, pane: string | undefined): Seat | undefined =>
   seatsOf(desk).find(({ id }) => id === pane);
 
-export const refOf = ({ name, paneId }: Pick<TerminalInfo, "name" | "paneId">): Required<TerminalRef> => ({
+export const refOf = ({ name, terminalId }: Pick<Summary, "name" | "terminalId">): Required<TerminalRef> => ({
   name,
-  id: paneId,
+  id: terminalId,
 });
 
 /** As much of a seat as tells whose terminal it is. Without a desk, the terminal is all that is known. */

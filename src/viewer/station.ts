@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { TermcueError } from "../protocol/errors.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { Viewer } from "./viewer.js";
 
 /** Each try at a machine that is down is a login, so they grow rare. A stopped termcue is asked over the link that stands. */
@@ -12,7 +12,7 @@ const STOPPED = new TermcueError("engineUnavailable", "termcue is not running th
 export class Station {
   readonly label: string;
   readonly viewer: Viewer;
-  desk: Desk | undefined;
+  desk: WorkspaceSnapshot | undefined;
   /** Why it cannot be seen now. */
   trouble: TermcueError | undefined;
 
@@ -24,14 +24,14 @@ export class Station {
   /** Whether one of its terminals, panes, splits, tabs, workspaces, origins or questions has this id. */
   has(id: string): boolean {
     const { terminals = [], workspaces, origins, questions } = this.desk ?? {};
-    if (terminals.some(({ paneId }) => paneId === id)) return true;
+    if (terminals.some(({ terminalId }) => terminalId === id)) return true;
     return JSON.stringify([workspaces, origins, questions]).includes(JSON.stringify(id));
   }
 
   /** Never fails. It starts termcue there if need be, but only the first time that the machine answers. */
-  async follow(signal: AbortSignal, onChange: (before: Desk | undefined) => void): Promise<void> {
+  async follow(signal: AbortSignal, onChange: (before: WorkspaceSnapshot | undefined) => void): Promise<void> {
     let [pauseMs, met] = [RETRY_MS.first, false];
-    const see = (desk: Desk | undefined, trouble?: TermcueError): void => {
+    const see = (desk: WorkspaceSnapshot | undefined, trouble?: TermcueError): void => {
       const before = this.desk;
       Object.assign(this, { desk, trouble });
       onChange(before);

@@ -3,9 +3,9 @@ import { Client, type ClientOptions } from "../client/client.js";
 import { launchOf } from "../client/requests.js";
 import type { Size } from "../protocol/keeper.js";
 import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
-import type { Frame, Overview } from "../protocol/viewing.js";
-import type { Desk } from "../protocol/workspace.js";
-import { Sizes } from "./sizes.js";
+import type { Frame } from "../protocol/viewing.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
+import { sizeIn } from "./sizes.js";
 
 export { refOf } from "./seats.js";
 
@@ -14,6 +14,8 @@ const FRAME_MS = 16;
 const KEY_MS = 100;
 /** How long one request for a change stays open. */
 const POLL_MS = 3600_000;
+/** A viewer that is closing waits no longer than this for a machine that does not answer. */
+const UNFIT_MS = 10_000;
 
 export interface WatchOptions {
   /** Crops the frames. */
@@ -34,22 +36,21 @@ export type Viewing = Omit<Viewer, "client">;
 /** A person's connection: what attach, the hub and Pi have in common. */
 export class Viewer {
   readonly client: Client;
-  private readonly sizes: Sizes;
   private typedAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: Omit<ClientOptions, "owner" | "durable"> = {}) {
     this.client = new Client({ ...options, owner: "person", durable: true, person: true });
-    this.sizes = new Sizes(this.client);
   }
 
   /** The list of all terminals now, and after each change, until the signal aborts. */
-  overviews(signal: AbortSignal, unseen?: boolean): AsyncGenerator<Overview> {
-    return changes(signal, (after) => this.client.call("overview", { after, unseen }, { signal, timeoutMs: POLL_MS }));
+  overviews(signal: AbortSignal, unseen?: boolean): AsyncGenerator<WorkspaceSnapshot> {
+    return changes(signal, (after) => this.client.call("snapshot", { after, unseen }, { signal, timeoutMs: POLL_MS }));
   }
 
   /** The same, with workspaces, origins and questions. Whoever follows it must let the person answer those. */
-  async *desks(signal: AbortSignal): AsyncGenerator<Desk> {
-    const next = (after?: string): Promise<Desk> => this.client.call("desk", { after }, { signal, timeoutMs: POLL_MS });
+  async *desks(signal: AbortSignal): AsyncGenerator<WorkspaceSnapshot> {
+    const next = (after?: string): Promise<WorkspaceSnapshot> =>
+      this.client.call("snapshot", { after, layout: true }, { signal, timeoutMs: POLL_MS });
     for await (const desk of changes(signal, next)) {
       // The engine has no environment to give a shell.
       if (Object.values(desk.panes).some(({ dormant }) => dormant))
@@ -58,8 +59,8 @@ export class Viewer {
     }
   }
 
-  desk(): Promise<Desk> {
-    return this.client.call("desk", {});
+  desk(): Promise<WorkspaceSnapshot> {
+    return this.client.call("snapshot", { layout: true });
   }
 
   isRunning(): Promise<boolean> {
@@ -111,44 +112,39 @@ export class Viewer {
   /** Sends what the person typed. Their first keystroke takes control. */
   async type(terminal: TerminalRef, data: Buffer | string): Promise<void> {
     this.typedAt = performance.now();
-    await this.afterSizes("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
+    await this.client.call("keys", { terminal, bytes: Buffer.from(data).toString("latin1") });
   }
 
   async takeControl(terminal: TerminalRef): Promise<void> {
-    await this.afterSizes("control", { terminal, take: true });
+    await this.client.call("control", { terminal, take: true });
   }
 
   async handBack(terminal: TerminalRef): Promise<void> {
-    await this.afterSizes("control", { terminal, take: false });
+    await this.client.call("control", { terminal, take: false });
   }
 
   /** Makes the program as large as the view, if it can be resized. */
-  fit(terminal: TerminalRef, view: Size): Promise<void> {
-    return this.sizes.fit(terminal, view);
+  async fit(terminal: TerminalRef, view: Size): Promise<void> {
+    // A pipe or an ended program has no size to change, and can be looked at all the same.
+    await this.client.call("fit", { terminal, ...sizeIn(view) }).catch(() => {});
   }
 
   /** Gives the program the size that it had before `fit`. Call it before `handBack`, so that its agent sees no other. */
-  unfit(terminal: TerminalRef): Promise<void> {
-    return this.sizes.unfit(terminal);
+  async unfit(terminal: TerminalRef): Promise<void> {
+    await this.client.call("unfit", { terminal }, { signal: AbortSignal.timeout(UNFIT_MS) }).catch(() => {});
   }
 
   async interrupt(terminal: TerminalRef): Promise<void> {
-    await this.afterSizes("signal", { terminal, terminate: false });
+    await this.client.call("signal", { terminal, terminate: false });
   }
 
   /** Ends its processes. The terminal stays, so that its agent learns how it ended. */
   async terminate(terminal: TerminalRef): Promise<void> {
-    await this.afterSizes("signal", { terminal, terminate: true });
+    await this.client.call("signal", { terminal, terminate: true });
   }
 
   close(): void {
     this.client.close();
-  }
-
-  /** What the person does reaches a terminal in order, though a change of size takes two requests. */
-  private async afterSizes<M extends "keys" | "control" | "signal">(method: M, params: Params<M>): Promise<void> {
-    await this.sizes.settled;
-    await this.client.call(method, params);
   }
 }
 

@@ -1,7 +1,7 @@
 // What the hub and the page say alike. The page bundles this too, so it uses nothing of Node.
-import type { Question } from "../protocol/workspace.js";
+import type { ApprovalRequest } from "../protocol/workspace.js";
 
-export const ANSWERS: Record<Question["kind"], [no: string, yes: string]> = {
+export const ANSWERS: Record<ApprovalRequest["kind"], [no: string, yes: string]> = {
   permission: ["Deny", "Allow"],
   close: ["Keep it running", "Close it"],
 };

@@ -7,7 +7,7 @@ import type { Size } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
 import { PARAMS, shape } from "../protocol/requests.js";
 import type { LogLines } from "../protocol/types.js";
-import type { Desk } from "../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 
 const { Optional } = T;
 const text = T.String({ maxLength: 4096 });
@@ -81,7 +81,7 @@ export interface Picture extends Size {
 
 export type ToPage =
   | { kind: "answer"; id: number; result?: unknown; error?: ErrorData }
-  | { kind: "desk"; desk: Desk; home: string; cwd: string }
+  | { kind: "desk"; desk: WorkspaceSnapshot; home: string; cwd: string }
   /** Without an error, termcue was only stopped. */
   | { kind: "stopped"; error?: ErrorData }
   | { kind: "picture"; view: number; picture: Picture };

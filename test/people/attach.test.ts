@@ -86,7 +86,7 @@ test.for(["SIGTERM", "SIGHUP", "SIGINT", "SIGKILL"])(
         .match(/\?(2004|1049)[hl]/g)
         .slice(-2),
     ).toEqual(["?2004l", "?1049l"]);
-    expect((await app.info()).cols).toBe(signal === "SIGKILL" ? 80 : 120);
+    await expect.poll(async () => (await app.info()).cols).toBe(120);
     await expect(app.send("mine")).rejects.toMatchObject({ code: "userControlsPane" });
   },
 );

@@ -43,7 +43,9 @@ test("in a terminal, the agent gets a pane that only the person reaches", async 
   const outer = await personAt(terminals, ["agent", "--allow", "--", "bash", "-c", script], { cols: 300 });
   const { screen } = await outer.expect("Word?");
   const desk = await person.now();
-  expect(desk.panes[desk.origins[0].pane].terminal).toBe(desk.terminals.find(({ name }) => name === "agent-1").paneId);
+  expect(desk.panes[desk.origins[0].pane].terminal).toBe(
+    desk.terminals.find(({ name }) => name === "agent-1").terminalId,
+  );
   expect(screen).toContain(`"originPaneID":"${desk.origins[0].pane}"`);
   expect(desk.origins[0].pid).toBe(desk.terminals.find(({ name }) => name === "agent-1").pid);
   expect(screen).toContain("accessDenied");

@@ -17,7 +17,7 @@ const codes = new Set();
 const note = (promise) => promise.then(() => codes.add("allowed"), (error) => codes.add(error.code));
 const mcp = new Client({ name: "test", version: "1" });
 await mcp.connect(new StdioClientTransport({ command: process.execPath, args: [${JSON.stringify(BIN)}, "mcp"], env: { TERMCUE_HOME: stateDir } }));
-for (const { name, space, paneId } of targets) {
+for (const { name, space } of targets) {
   const terminals = await connect({ stateDir, space, owner: "cli" });
   await note(terminals.get(name).then((terminal) => terminal.screen()));
   await note(terminals.open(name, "true"));
@@ -86,7 +86,9 @@ describe.for(["kernel", "portable"])("on the %s tier", (tier) => {
     const { task } = await origin.terminal("create-tab", {}, ["/bin/sh", "try.sh"]);
     expect((await origin.until(task.taskID, (each) => each.task.owner === "finished")).text).toBe(expected);
 
-    const now = (await person.now()).terminals.filter(({ paneId }) => targets.some((each) => each.paneId === paneId));
+    const now = (await person.now()).terminals.filter(({ terminalId }) =>
+      targets.some((each) => each.terminalId === terminalId),
+    );
     expect(now).toMatchObject(targets.map(({ name, cols }) => ({ name, cols, status: "running" })));
     person.close();
   });

@@ -15,7 +15,7 @@ test("every terminal has a tab in its space's workspace, until it is gone", asyn
   const names = ({ workspaces, panes, terminals: all }) =>
     workspaces.map(({ name, tabs }) => [
       name,
-      ...tabs.map(({ layout }) => all.find(({ paneId }) => paneId === panes[layout].terminal).name),
+      ...tabs.map(({ layout }) => all.find(({ terminalId }) => terminalId === panes[layout].terminal).name),
     ]);
   expect(names(await person.now())).toEqual([
     ["work", "dev"],

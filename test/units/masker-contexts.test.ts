@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Masker } from "../../src/keeper/masker.js";
+import { Masker } from "../../src/masking/masker.js";
 import { MAX_SECRETS } from "../../src/protocol/secrets.js";
 import { chunkings, cut, property } from "./property.js";
 

@@ -58,7 +58,7 @@ test("a page can make only its own requests, and gets a picture only when it ask
   await terminals.open("flood", "yes");
   const { socket, messages, received, send } = await dial(web);
   const { desk } = await received(({ kind }) => kind === "desk");
-  const terminal = { name: "flood", id: desk.terminals[0].paneId };
+  const terminal = { name: "flood", id: desk.terminals[0].terminalId };
   const pictures = () => messages.filter(({ kind }) => kind === "picture");
 
   send({ ask: "watch", params: { view: 1, terminal } });

@@ -1,3 +1,4 @@
+import { platform } from "../../platform/index.js";
 import { quote, TermcueError } from "../../protocol/errors.js";
 
 type Environment = Record<string, string>;
@@ -35,7 +36,7 @@ export function environmentFor(caller: Environment, asked: Environment, cwd: str
   const hasLocale = caller.LC_ALL || caller.LC_CTYPE || caller.LANG;
   return {
     ...inherited,
-    ...(!hasLocale && { LANG: process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8" }),
+    ...(!hasLocale && { LANG: platform.utf8Locale }),
     TERM: "xterm-256color",
     COLORTERM: "truecolor",
     PWD: cwd,

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { basename, resolve } from "node:path";
-import { Masker } from "../../keeper/masker.js";
+import { Masker } from "../../masking/masker.js";
 import { TermcueError } from "../../protocol/errors.js";
 import type { Launch } from "../../protocol/keeper.js";
 import { DEFAULTS } from "../../protocol/limits.js";

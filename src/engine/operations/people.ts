@@ -1,11 +1,12 @@
 // Watching terminals, and passing their control between agents and people.
 import { setImmediate } from "node:timers/promises";
 import { LIMITS } from "../../protocol/limits.js";
-import type { Frame, Overview } from "../../protocol/viewing.js";
+import type { Frame } from "../../protocol/viewing.js";
 import { frameOf } from "../../screen/frame.js";
-import { fingerprint } from "../../store/folders.js";
+import { requireControl } from "../input.js";
+import { checkSize } from "../launch/checks.js";
 import { giveBack, offer, take } from "../people/control.js";
-import { changingOf, isShown, summaryOf } from "../people/summary.js";
+import { summaryOf } from "../people/summary.js";
 import type { Operation } from "../services.js";
 import { newest } from "../terminal/excerpt.js";
 import type { InputTag } from "../terminal/last-input.js";
@@ -22,22 +23,23 @@ const IN_PASSING = [
 ];
 const NO_KEYSTROKE = new RegExp(`^(\\x1b\\[(${IN_PASSING.map(({ source }) => source).join("|")}))+$`);
 
-/** Answers at once without `after`, and otherwise when something has changed or time is up. */
-export const overview: Operation<"overview"> = async ({ after, unseen }, context) => {
-  const { call, registry, audience, monitor, access } = context;
-  if (!unseen) audience.join(call.caller, "all");
-  const shown = (): Terminal[] => registry.all().filter((each) => isShown(each) && access.mayReach(call.caller, each));
-  const stamp = (): string => fingerprint(JSON.stringify(shown().map(changingOf)));
-  await monitor.awaitChange(call, stamp, after);
-  return { stamp: stamp(), terminals: shown().map(summaryOf) } satisfies Overview;
+export const fit: Operation<"fit"> = async ({ terminal, cols, rows }, context) => {
+  requireControl(terminal, context);
+  await context.viewers.fit(context.call.caller, terminal, checkSize({ cols, rows }));
+  return null;
+};
+
+export const unfit: Operation<"unfit"> = async ({ terminal }, { call, viewers }) => {
+  await viewers.unfit(call.caller, terminal);
+  return null;
 };
 
 const lastFrames = new WeakMap<Terminal, Pick<Frame, "stamp" | "rows">>();
 
 /** A viewer asks for each frame when it is ready for it, so a slow or stopped one holds up nothing and misses nothing. */
-export const watch: Operation<"watch"> = async ({ terminal, after, cols, rows, logChars }, { call, audience }) => {
+export const watch: Operation<"watch"> = async ({ terminal, after, cols, rows, logChars }, { call, viewers }) => {
   const { progress, display, log } = terminal;
-  audience.join(call.caller, terminal);
+  viewers.join(call.caller, terminal);
   const stamp = (): string =>
     `${process.pid} ${cols} ${rows} ${progress.revision} ${terminal.control?.key} ${terminal.control?.asked}`;
   const wait = new Wait(terminal, call);
@@ -87,7 +89,7 @@ export const signal: Operation<"signal"> = async ({ terminal, terminate }, { kee
 
 /** The caller's next wait gives the `user` cue at once if nobody is watching, and otherwise lasts until the hand-back. */
 export const handOver: Operation<"handOver"> = ({ terminal, message }, context) => {
-  const watched = context.audience.sees(terminal);
+  const watched = context.viewers.sees(terminal);
   offer(terminal, { message, told: watched ? [context.call.caller.owner] : [] }, context);
   return { name: terminal.about.name, space: terminal.about.space, watched };
 };

@@ -108,6 +108,8 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, dige
 export const resize: Operation<"resize"> = async ({ terminal, cols, rows }, context) => {
   const size = checkSize({ cols, rows });
   requireControl(terminal, context);
+  terminal.sizeBeforeFit = undefined;
+  context.saver.noteChanged(terminal);
   terminal.sent++;
   await context.keeper.ask("resize", { id: terminal.id, size });
   return terminal.info;

@@ -5,24 +5,38 @@ import { oneLine } from "../../protocol/one-line.js";
 import type { Change } from "../../protocol/requests.js";
 import { fingerprint } from "../../store/folders.js";
 import { spaceOf } from "../../store/space.js";
-import { deskOf, terminalsOnDesk } from "../people/desk.js";
-import { changingOf } from "../people/summary.js";
+import { requireOutside } from "../access.js";
+import { snapshotOf, terminalsInPanes } from "../people/snapshot.js";
+import { changingOf, isShown, summaryOf } from "../people/summary.js";
 import type { Context, Operation } from "../services.js";
+import type { Terminal } from "../terminal/terminal.js";
 import { gone, type Target } from "../workspace/arrangement.js";
 import { planShell, startOwn } from "../workspace/own-pane.js";
 import { splitsOf } from "../workspace/tree.js";
 
 /** Answers at once without `after`, and otherwise when something has changed or time is up. */
-export const desk: Operation<"desk"> = async ({ after }, context) => {
-  const { call, audience, monitor, panes, origins, questions, tasks } = context;
-  audience.join(call.caller, "desk");
+export const snapshot: Operation<"snapshot"> = async ({ after, unseen, layout }, context) => {
+  const { call, viewers, monitor, panes, origins, questions, tasks, registry, access } = context;
+  if (layout) requireOutside(call.caller, "open the workspace or answer for the person");
+  if (!unseen) viewers.join(call.caller, layout ? "workspace" : "all");
+  const shown = (): Terminal[] =>
+    layout
+      ? terminalsInPanes(context)
+      : registry.all().filter((each) => isShown(each) && access.mayReach(call.caller, each));
   const stamp = (): string => {
-    panes.reconcile();
-    const counts = [process.pid, panes.changes, origins.changes, tasks.all().map(({ state }) => state)];
-    return fingerprint(JSON.stringify([counts, questions.all(), terminalsOnDesk(context).map(changingOf)]));
+    if (layout) panes.reconcile();
+    const rest = layout && [
+      process.pid,
+      panes.changes,
+      origins.changes,
+      tasks.all().map(({ state }) => state),
+      questions.all(),
+    ];
+    return fingerprint(JSON.stringify([rest, shown().map(changingOf)]));
   };
   await monitor.awaitChange(call, stamp, after);
-  return deskOf(stamp(), context);
+  if (layout) return snapshotOf(stamp(), context);
+  return { stamp: stamp(), terminals: shown().map(summaryOf), workspaces: [], panes: {}, origins: [], questions: [] };
 };
 
 export const arrange: Operation<"arrange"> = async ({ change }, context) => {

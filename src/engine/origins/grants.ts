@@ -5,7 +5,7 @@ import type { Origin } from "./origins.js";
 import { nobodyToAsk } from "./questions.js";
 
 /** The caller's origin, if the person has allowed it tasks. Its first request asks them. */
-export function requireGrant(secret: string | undefined, { call, origins, standing, audience }: Context): Origin {
+export function requireGrant(secret: string | undefined, { call, origins, standing, viewers }: Context): Origin {
   const { caller } = call;
   const id = standing.originNamedBy(caller);
   if (id === undefined || caller.within?.task) throw noOrigin();
@@ -17,7 +17,7 @@ export function requireGrant(secret: string | undefined, { call, origins, standi
   if (origin.grant === "granted") return origin;
   if (origin.grant === "denied" || origin.grant === "revoked") throw refusal(origin.grant);
   if (origin.grant === "unasked") origins.save({ ...origin, grant: "asking" });
-  if (!audience.canAnswer) throw nobodyToAsk("for permission", "try again");
+  if (!viewers.canAnswer) throw nobodyToAsk("for permission", "try again");
   const message =
     "The person is being asked, in termcue's page or hub. Tell them so, and run `list` once they have answered.";
   throw new TermcueError("permissionRequired", message);

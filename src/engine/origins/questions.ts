@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { TermcueError } from "../../protocol/errors.js";
 import { oneLine } from "../../protocol/one-line.js";
 import { TASK_LIMITS } from "../../protocol/tasks.js";
-import type { Question } from "../../protocol/workspace.js";
+import type { ApprovalRequest } from "../../protocol/workspace.js";
 import type { Call } from "../call.js";
 import type { Registry } from "../registry.js";
 import type { Terminal } from "../terminal/terminal.js";
@@ -17,14 +17,14 @@ export function nobodyToAsk(what: string, next: string): TermcueError {
 
 /** What people are being asked. A request for permission is a state of its origin, and so outlasts an engine. */
 export class Questions {
-  private readonly closes = new Map<string, { question: Question; allowed?: boolean }>();
+  private readonly closes = new Map<string, { question: ApprovalRequest; allowed?: boolean }>();
 
   constructor(
     private readonly origins: Origins,
     private readonly registry: Registry,
   ) {}
 
-  all(): Question[] {
+  all(): ApprovalRequest[] {
     const asking = this.origins.all().filter(({ grant }) => grant === "asking");
     const open = [...this.closes.values()].filter(({ allowed }) => allowed === undefined);
     return [...asking.map(permissionFor), ...open.map(({ question }) => question)];
@@ -49,7 +49,7 @@ export class Questions {
     call: Call,
   ): Promise<boolean | undefined> {
     const { name, command } = terminal.about;
-    const question: Question = {
+    const question: ApprovalRequest = {
       id: randomUUID(),
       kind: "close",
       origin: origin.id,
@@ -69,7 +69,7 @@ export class Questions {
   }
 }
 
-function permissionFor(origin: Origin): Question {
+function permissionFor(origin: Origin): ApprovalRequest {
   return {
     id: granteeOf(origin),
     kind: "permission",

@@ -1,7 +1,6 @@
 // Tells from a calling process, whatever it claims, whether it runs inside an origin or a task.
 import { basename } from "node:path";
-import { type Brand, originBrand, TERMINAL_BRAND } from "../../keeper/system/brands.js";
-import { ancestorsOf } from "../../keeper/system/peer.js";
+import { type ProcessTag, platform } from "../../platform/index.js";
 import type { Marks } from "../../protocol/keeper.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { Registry } from "../registry.js";
@@ -20,7 +19,7 @@ export interface Peer {
 }
 
 export class Standing {
-  readonly brand: Brand;
+  readonly brand: ProcessTag;
   private readonly inherited: boolean;
 
   constructor(
@@ -29,7 +28,7 @@ export class Standing {
     private readonly registry: Registry,
     private readonly origins: Origins,
   ) {
-    this.brand = originBrand(folder);
+    this.brand = platform.processes.originTag(folder);
     this.inherited = origins.all().length > 0 || registry.all().some(({ about }) => about.within);
   }
 
@@ -60,7 +59,7 @@ export class Standing {
     const { registry } = this;
     return (
       registry.all().find(({ pid, ended }) => ancestors.includes(pid) && !ended) ??
-      registry.get(TERMINAL_BRAND.read(peer.pid) ?? "") ??
+      registry.get(platform.processes.terminalTag.read(peer.pid) ?? "") ??
       registry.get(peer.marks?.terminal ?? "")
     );
   }
@@ -72,7 +71,7 @@ export class Standing {
   }
 
   private ancestors(peer: Peer): number[] {
-    peer.ancestors ??= ancestorsOf(peer.pid, this.keeperPid);
+    peer.ancestors ??= platform.processes.ancestorsOf(peer.pid, this.keeperPid);
     return peer.ancestors;
   }
 }

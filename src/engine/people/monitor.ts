@@ -1,4 +1,4 @@
-import type { Facts } from "../../protocol/keeper.js";
+import type { ProbeResult } from "../../protocol/keeper.js";
 import { type Call, Cancellation } from "../call.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Registry } from "../registry.js";
@@ -95,6 +95,6 @@ export class Monitor {
 }
 
 /** A person's shell sends no marks. It is at its prompt when it waits for input itself, and not one of its jobs. */
-function isAtOwnPrompt({ about, display }: Terminal, facts: Facts | undefined): boolean {
+function isAtOwnPrompt({ about, display }: Terminal, facts: ProbeResult | undefined): boolean {
   return about.personal === true && !about.within && facts?.rootInForeground === true && !display.alternate;
 }

@@ -9,8 +9,9 @@ export function isShown(terminal: Terminal): boolean {
 
 export function summaryOf(terminal: Terminal): Summary {
   const { about } = terminal;
+  const { paneId: _, ...info } = terminal.info;
   return {
-    ...terminal.info,
+    ...info,
     ...changingOf(terminal),
     personal: about.personal === true,
     agent: about.personal && about.within !== undefined,
@@ -22,12 +23,12 @@ export function summaryOf(terminal: Terminal): Summary {
 /** The part of a summary whose change is news to a person. */
 export function changingOf(
   terminal: Terminal,
-): Pick<Summary, "paneId" | "state" | "message" | "session" | "ports" | "masked" | "unreported"> {
+): Pick<Summary, "terminalId" | "state" | "message" | "session" | "ports" | "masked" | "unreported"> {
   const { about, control, cursors, ended, progress } = terminal;
   const sighting = terminal.sighting?.seq === progress.seq ? terminal.sighting : undefined;
   const news = ended ? !cursors.state.exitReported : !control && sighting && isNew(sighting, cursors.state.question);
   return {
-    paneId: about.id,
+    terminalId: about.id,
     state: stateOf(terminal, sighting),
     message: control?.message,
     session: cursors.state.session,

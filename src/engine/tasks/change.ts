@@ -76,8 +76,8 @@ async function close(task: TaskRecord, origin: Origin, context: Context): Promis
 
 /** With nobody to ask, a grant for unattended use covers a task that the agent controls. */
 async function confirmClose(task: TaskRecord, terminal: Terminal, origin: Origin, context: Context): Promise<void> {
-  const { audience, questions, origins, call } = context;
-  if (!audience.canAnswer) {
+  const { viewers, questions, origins, call } = context;
+  if (!viewers.canAnswer) {
     if (origin.unattended && !terminal.control) return;
     throw nobodyToAsk("before a live task is closed", "close it with a new request id");
   }

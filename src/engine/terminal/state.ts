@@ -58,6 +58,8 @@ export interface Note {
   control?: Control;
   /** It stays out of other agents' reach after its own agent has ended. */
   exclusive?: boolean;
+  /** Set while a viewer has fitted it to a window. */
+  sizeBeforeFit?: Size;
 }
 
 /** A person's control of a terminal. It ends only when they say so. */

@@ -1,5 +1,5 @@
 import { NO_BODY } from "../../protocol/frames.js";
-import type { StampedEvent } from "../../protocol/keeper.js";
+import type { Size, StampedEvent } from "../../protocol/keeper.js";
 import { LIMITS } from "../../protocol/limits.js";
 import type { Evidence, TerminalInfo } from "../../protocol/types.js";
 import { Display } from "../../screen/display.js";
@@ -45,6 +45,7 @@ export class Terminal {
   readonly recorder: CommandRecorder | undefined;
   control: Control | undefined;
   exclusive: boolean | undefined;
+  sizeBeforeFit: Size | undefined;
   /** How many agents are waiting for its next cue. */
   awaiting = 0;
   lastInput: LastInput | undefined;
@@ -55,7 +56,7 @@ export class Terminal {
   activeAt = performance.now();
   /** When the synchronized frame that is open began. */
   frameOpenedAt: number | undefined;
-  /** Counts what was sent to the program. Facts from before the last of it are stale. */
+  /** Counts what was sent to the program. ProbeResult from before the last of it are stale. */
   sent = 0;
   /** Events have come that it has not had yet, so the keeper's facts would be about its future. */
   behind = false;
@@ -82,6 +83,7 @@ export class Terminal {
     this.about = about;
     this.control = saved?.progress.exit ? undefined : note.control;
     this.exclusive = note.exclusive;
+    this.sizeBeforeFit = note.sizeBeforeFit;
     this.cursors = new Cursors(note.cursors);
     this.progress = saved?.progress ?? {
       seq: 0,
@@ -122,8 +124,8 @@ export class Terminal {
   }
 
   get note(): Note {
-    const { about, cursors, control, exclusive } = this;
-    return { version: STATE_VERSION, about, cursors: cursors.state, control, exclusive };
+    const { about, cursors, control, exclusive, sizeBeforeFit } = this;
+    return { version: STATE_VERSION, about, cursors: cursors.state, control, exclusive, sizeBeforeFit };
   }
 
   get checkpoint(): Checkpoint {

@@ -1,4 +1,4 @@
-import type { Facts } from "../../protocol/keeper.js";
+import type { ProbeResult } from "../../protocol/keeper.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Question } from "../terminal/cursor.js";
 import { looksUnfinished } from "../terminal/full-screen.js";
@@ -18,7 +18,7 @@ const OTHERS_AT_WORK_MS = 500;
 
 /** Probes a terminal during one wait, as seldom as is safe. */
 export class CueWatch {
-  facts: Facts | undefined;
+  facts: ProbeResult | undefined;
   private probes = 0;
   private probedAt = 0;
   private readingSince: number | undefined;

@@ -1,5 +1,5 @@
 // Decides from the keeper's facts and the screen whether a program waits for input. docs/cues.md gives the reasoning.
-import type { Facts } from "../../protocol/keeper.js";
+import type { ProbeResult } from "../../protocol/keeper.js";
 import type { Evidence } from "../../protocol/types.js";
 import { isFullScreen, looksUnfinished } from "../terminal/full-screen.js";
 import type { Sighting, Terminal } from "../terminal/terminal.js";
@@ -26,7 +26,7 @@ export interface Verdict {
   quietMs: number;
 }
 
-export function judge(facts: Facts, terminal: Terminal): Verdict | undefined {
+export function judge(facts: ProbeResult, terminal: Terminal): Verdict | undefined {
   if (facts.pending) return undefined;
   const verdict = shellVerdict(facts, terminal) ?? readerVerdict(facts, terminal);
   if (verdict?.cue !== "input" || verdict.evidence === "shell") return verdict;
@@ -35,7 +35,7 @@ export function judge(facts: Facts, terminal: Terminal): Verdict | undefined {
 }
 
 function shellVerdict(
-  { reading, rootInForeground, canonical }: Facts,
+  { reading, rootInForeground, canonical }: ProbeResult,
   { shell, display }: Terminal,
 ): Verdict | undefined {
   if (!shell?.isFree(display.beforeCursor) || !rootInForeground || reading === "no") return undefined;
@@ -45,7 +45,7 @@ function shellVerdict(
   return { cue: untouched && prompts > 1 ? "done" : "input", evidence: "shell", quietMs: drawn ? 0 : GUESS_QUIET_MS };
 }
 
-function readerVerdict(facts: Facts, terminal: Terminal): Verdict | undefined {
+function readerVerdict(facts: ProbeResult, terminal: Terminal): Verdict | undefined {
   const { reading, canonical, polling, timeoutMs = Number.POSITIVE_INFINITY } = facts;
   if (reading === "alone" && timeoutMs > SHORT_WAIT_MS) return { cue: "input", evidence: "kernel", quietMs: 0 };
   // In raw mode a program may get its keys from elsewhere, as tmux's client does, or look for them between sleeps.
@@ -59,13 +59,13 @@ function readerVerdict(facts: Facts, terminal: Terminal): Verdict | undefined {
 }
 
 /** A line editor asks for bracketed paste only while it takes a line, so its short waits are not pauses in its work. */
-function isEditingLine({ canonical }: Facts, { display }: Terminal): boolean {
+function isEditingLine({ canonical }: ProbeResult, { display }: Terminal): boolean {
   const { bracketedPaste, cursorHidden } = display.screen.modes;
   return !canonical && bracketedPaste && !cursorHidden && !display.alternate && display.beforeCursor.trim() !== "";
 }
 
 /** How long a screen like this one has to stand to be taken for a question, if it looks like one at all. */
-function quietToAsk({ canonical, echo }: Facts, terminal: Terminal): number | undefined {
+function quietToAsk({ canonical, echo }: ProbeResult, terminal: Terminal): number | undefined {
   const { display, lastInput } = terminal;
   const { bracketedPaste, cursorHidden } = display.screen.modes;
   const text = display.beforeCursor;

@@ -1,5 +1,5 @@
 import { TermcueError } from "../../protocol/errors.js";
-import type { Facts } from "../../protocol/keeper.js";
+import type { ProbeResult } from "../../protocol/keeper.js";
 import type { Condition } from "../../protocol/requests.js";
 import type { Doing } from "../../protocol/types.js";
 import type { KeeperLink } from "../keeper-link.js";
@@ -47,7 +47,7 @@ export function checkCondition(condition: Condition | undefined): Condition | un
   return count === 1 ? condition : undefined;
 }
 
-function mayBeWaiting(facts: Facts | undefined): boolean {
+function mayBeWaiting(facts: ProbeResult | undefined): boolean {
   return facts !== undefined && (facts.reading !== "no" || (!facts.canonical && facts.polling));
 }
 

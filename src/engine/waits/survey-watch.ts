@@ -1,4 +1,4 @@
-import type { Survey } from "../../protocol/keeper.js";
+import type { ProcessStats } from "../../protocol/keeper.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { Wait } from "./wait.js";
 
@@ -10,7 +10,7 @@ const SLOWEST_MS = 1000;
 
 /** Follows a terminal's ports and use of the processor during one wait. */
 export class SurveyWatch {
-  private latest: (Survey & { at: number }) | undefined;
+  private latest: (ProcessStats & { at: number }) | undefined;
   private earlier: { cpuMs: number; at: number } | undefined;
 
   constructor(
@@ -32,9 +32,9 @@ export class SurveyWatch {
     return forPorts && survey && !survey.runnable && this.hasRipePort() ? survey.ports : undefined;
   }
 
-  async survey(): Promise<Survey | undefined> {
+  async survey(): Promise<ProcessStats | undefined> {
     const { terminal } = this.wait;
-    const survey = await this.keeper.ask("survey", { id: terminal.id }).catch(() => undefined);
+    const survey = await this.keeper.ask("stats", { id: terminal.id }).catch(() => undefined);
     if (!survey) return undefined;
     const at = performance.now();
     if (this.latest && at - this.latest.at >= FIRST_MS) this.earlier = this.latest;

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Desk } from "../../protocol/workspace.js";
+import type { WorkspaceSnapshot } from "../../protocol/workspace.js";
 import { spaceOf } from "../../store/space.js";
 import type { Origins } from "../origins/origins.js";
 import { isShown } from "../people/summary.js";
@@ -15,7 +15,7 @@ const TIDY_MS = 2000;
 export class Panes {
   readonly arrangement: Arrangement;
   readonly byId: Map<string, StoredPane>;
-  focus: Desk["focus"];
+  focus: WorkspaceSnapshot["focus"];
   /** Rises with each change. */
   changes = 0;
   private ending: StoredLayout["ending"];

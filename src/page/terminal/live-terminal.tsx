@@ -14,7 +14,7 @@ export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary
   const dark = usePage((state) => state.dark);
   const live = usePage((state) => state.link === "live");
   const wantsKeyboard = usePage((state) => state.keyboardFor === seat.id);
-  const { name, paneId: id } = terminal;
+  const { name, terminalId: id } = terminal;
   const theirs = terminal.personal || terminal.state === "person";
   useFit(screen, seat, terminal);
 

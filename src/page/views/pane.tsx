@@ -26,7 +26,7 @@ export function PaneView({ seat }: { seat: Seat }): ReactNode {
     >
       <Heading seat={seat} />
       <div className="content">
-        {terminal && <LiveTerminal key={terminal.paneId} seat={seat} terminal={terminal} />}
+        {terminal && <LiveTerminal key={terminal.terminalId} seat={seat} terminal={terminal} />}
         {terminal && scrollback && <Scrollback shown={scrollback} terminal={refOf(terminal)} />}
         {!terminal && origin && <OutsideAgent origin={origin} />}
       </div>

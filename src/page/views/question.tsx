@@ -1,6 +1,6 @@
 import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
-import type { Question } from "../../protocol/workspace.js";
+import type { ApprovalRequest } from "../../protocol/workspace.js";
 import { ANSWERS } from "../../viewer/wording.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
@@ -12,7 +12,7 @@ import { page } from "../state.js";
 const ARMING_MS = 700;
 
 /** It never takes the keyboard, so no key that was meant for a terminal can answer it. */
-export function QuestionSheet({ question, more }: { question: Question; more: number }): ReactNode {
+export function QuestionSheet({ question, more }: { question: ApprovalRequest; more: number }): ReactNode {
   const [armed, setArmed] = useState(false);
   const sheet = useRef<HTMLElement>(null);
   const title = useId();

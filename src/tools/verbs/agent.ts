@@ -19,7 +19,7 @@ export const agent = defineVerb({
   machines: "refuses",
   async run({ allow = false, argv }, { client, phrase }) {
     if (!argv) throw new TermcueError("invalidRequest", "The agent is missing. Write `termcue agent -- COMMAND`.");
-    const { refOf, Viewer } = await import("../../viewer/viewer.js");
+    const { Viewer } = await import("../../viewer/viewer.js");
     const viewer = new Viewer(client.place);
     const { isTTY, columns, rows } = process.stdout;
     const atTerminal = isTTY === true && process.stdin.isTTY === true;
@@ -31,7 +31,7 @@ export const agent = defineVerb({
       return { data: undefined, text: "", status };
     }
 
-    const terminal = refOf(made.terminal);
+    const terminal = { name: made.terminal.name, id: made.terminal.paneId };
     const { how, last } = await new (await import("../../viewer/attach.js")).Attachment(viewer, terminal, false).run();
     if (how === "left" || how === "lost")
       return { data: undefined, text: `[the agent keeps running: ${phrase("attach", terminal.name)}]` };

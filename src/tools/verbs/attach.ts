@@ -16,7 +16,7 @@ export const attach = defineVerb({
   positional: ["name"],
   examples: ["termcue attach dev", "termcue attach dev --watch --split"],
   async run({ name, watch = false, split }, { client }) {
-    const { refOf, Viewer } = await import("../../viewer/viewer.js");
+    const { Viewer } = await import("../../viewer/viewer.js");
     if (!split) (await import("../../viewer/borrow.js")).requireTerminal("attach");
     const viewer = new Viewer(client.place);
     const { spaces } = await viewer.client.call("locate", { name });
@@ -36,7 +36,8 @@ export const attach = defineVerb({
     if (process.env.TERMCUE_TERMINAL === info.paneId) {
       throw new TermcueError("invalidRequest", "A terminal cannot show itself. Attach from another one.");
     }
-    const ending = await new (await import("../../viewer/attach.js")).Attachment(viewer, refOf(info), watch).run();
+    const terminal = { name: info.name, id: info.paneId };
+    const ending = await new (await import("../../viewer/attach.js")).Attachment(viewer, terminal, watch).run();
     return { data: { name, ended: ending.how }, text: farewell(oneLine(name), ending, watch) };
   },
 });

@@ -1,19 +1,19 @@
 // What the page and the hub are shown.
 import { oneLine } from "../../protocol/one-line.js";
 import type { Summary } from "../../protocol/viewing.js";
-import type { Desk, OriginSummary, Pane } from "../../protocol/workspace.js";
+import type { OriginSummary, Pane, WorkspaceSnapshot } from "../../protocol/workspace.js";
 import type { Origin } from "../origins/origins.js";
 import type { Services } from "../services.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { summaryOf } from "./summary.js";
 
 /** Those that have a pane, oldest first. */
-export function terminalsOnDesk({ panes, registry }: Services): Terminal[] {
+export function terminalsInPanes({ panes, registry }: Services): Terminal[] {
   const placed = new Set([...panes.byId.values()].map(({ terminal }) => terminal));
   return registry.all().filter(({ id }) => placed.has(id));
 }
 
-export function deskOf(stamp: string, services: Services): Desk {
+export function snapshotOf(stamp: string, services: Services): WorkspaceSnapshot {
   const { panes, origins, tasks, questions } = services;
   const hosts = new Map(origins.all().map(({ pane, id }) => [pane, id]));
   const managed = new Map(
@@ -21,7 +21,7 @@ export function deskOf(stamp: string, services: Services): Desk {
       .all()
       .map(({ pane, originName, policy, state, owner }) => [
         pane,
-        { origin: oneLine(originName), policy, state, owner },
+        { origin: oneLine(originName), policy, state, controller: owner },
       ]),
   );
   const shown = [...panes.byId.values()].map(({ id, dormant }): [string, Pane] => {
@@ -30,7 +30,7 @@ export function deskOf(stamp: string, services: Services): Desk {
     return [id, { id, terminal: terminal?.id, origin: hosts.get(id), task, released, dormant }];
   });
   const released = new Set(shown.flatMap(([, pane]) => (pane.released ? pane.terminal : [])));
-  const onDesk = (terminal: Terminal): Summary => {
+  const inPane = (terminal: Terminal): Summary => {
     const summary = summaryOf(terminal);
     // The agent that asked can no longer hear the answer.
     return released.has(terminal.id) && summary.state === "asked" ? { ...summary, state: "person" } : summary;
@@ -41,7 +41,7 @@ export function deskOf(stamp: string, services: Services): Desk {
     return { id, name: oneLine(name), cwd, pid, pane, grant, unattended, liveTasks };
   };
   return {
-    ...{ stamp, terminals: terminalsOnDesk(services).map(onDesk), workspaces: panes.arrangement.workspaces },
+    ...{ stamp, terminals: terminalsInPanes(services).map(inPane), workspaces: panes.arrangement.workspaces },
     ...{ panes: Object.fromEntries(shown), origins: origins.all().map(ofOrigin), questions: questions.all() },
     focus: panes.focus,
   };
