@@ -134,7 +134,7 @@ test("identical lines fold, and a cut says where the rest is", async ({ host, pl
     "a\na\nretrying\n[the line above 500 times in all]\nb\n[exit 0]",
   );
   expect(await text("run", { command: "seq 9999", maxTokens: 100, cwd: place.dir })).toMatch(
-    /\d+ lines.*omitted.*9999\n\[exit 0; the omitted part is in \/.*plain\.log\]$/s,
+    /\d+ lines.*omitted.*9999\n\[exit 0; the omitted part, with no sign of trouble: read run-\d+ lines=\d+:\d+\]$/s,
   );
 });
 

@@ -65,7 +65,7 @@ test("the verbs' hints lead to the same machine, and files are written here", as
   const cli = async (...args) => (await place.cli(["--via", via, ...args])).stdout;
   expect(await cli("open", "q", 'seq 500; read -p "Go? "', "--max-tokens", "30")).toMatch(
     new RegExp(
-      `Next: termcue send --via '${via}' q TEXT; the omitted part is in ${far.stateDir}\\S+ on the other machine`,
+      `Next: termcue send --via '${via}' q TEXT; the omitted part, with no sign of trouble: termcue read --via '${via}' q --lines \\d+:\\d+`,
     ),
   );
   await cli("screen", "q", "--png", "q.png");
