@@ -7,7 +7,7 @@ import { ownMarks } from "./requests.js";
 export async function registerSession(client: Client, session: { name: string; session: string }): Promise<boolean> {
   const { terminal, origin } = ownMarks();
   if (!terminal && !origin) return false;
-  const { credential } = await client.call("register", session);
+  const { credential } = await client.call("register", { name: session.name, conversation: session.session });
   if (credential) process.env[ORIGIN_VARIABLE] = credential;
   return credential !== undefined;
 }

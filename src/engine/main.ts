@@ -1,5 +1,6 @@
 // The engine's process. The keeper starts it with the state folder and its own boot id, and their link as descriptors 3
 // (from the keeper) and 4 (to it).
+
 import { Socket } from "node:net";
 import { platform } from "../platform/index.js";
 import { Channel } from "../protocol/channel.js";
@@ -8,16 +9,17 @@ import type { EngineMethods, Held, StampedEvent } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
-import { requireOutside } from "./access.js";
-import { Connection } from "./connection.js";
-import { FolderRepair } from "./folder-repair.js";
-import { KeeperLink, openLink } from "./keeper-link.js";
-import type { Peer } from "./origins/standing.js";
-import { Records } from "./records.js";
-import { Registry } from "./registry.js";
-import { Retention } from "./retention.js";
-import { Saver } from "./saver.js";
-import { assemble, type Services } from "./services.js";
+import { KeeperLink, openLink } from "./core/keeper-link.js";
+import { Registry } from "./core/registry.js";
+import { FolderRepair } from "./persistence/folder-repair.js";
+import { Records } from "./persistence/records.js";
+import { Recovery } from "./persistence/recovery.js";
+import { Retention } from "./persistence/retention.js";
+import { Saver } from "./persistence/saver.js";
+import { Connection } from "./requests/connection.js";
+import { createServices, type Services } from "./requests/services.js";
+import { requireOutside } from "./supervision/access.js";
+import type { Peer } from "./supervision/principals.js";
 
 async function main(): Promise<void> {
   const folder = new StateFolder(process.argv[2] as string);
@@ -25,17 +27,18 @@ async function main(): Promise<void> {
     new Channel(new Socket({ fd: 4, readable: false }), { input: openLink(3), handle: fromKeeper, onClose: finish }),
   );
   const bootId = process.argv[3] as string;
-  const records = new Records(folder, bootId);
-  const saver = new Saver(keeper, records);
-  const registry = new Registry(folder, keeper, records, saver);
-  const retention = new Retention(folder, registry, keeper, saver);
+  const records = new Records(folder, keeper, bootId);
+  const saver = new Saver(folder, keeper, records);
+  const registry = new Registry(folder, keeper, saver);
+  const recovery = new Recovery(folder, keeper, records, saver);
+  const retention = new Retention(folder, registry, saver);
   const repair = new FolderRepair(folder, keeper, registry, saver);
   let calls = 0;
   let services: Services | undefined;
 
   const idle = setTimeout(
     () => {
-      const running = registry.all().some(({ progress }) => !progress.closed);
+      const running = registry.all().some(({ closed }) => !closed);
       if (calls === 0 && !running && services?.origins.all().length === 0) keeper.tell("idle", {});
     },
     setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs),
@@ -45,10 +48,12 @@ async function main(): Promise<void> {
     if (method === "restoreFolder") return services && repair.repair();
     if (method === "event") {
       const event = params as StampedEvent;
-      registry.onEvent(event, body);
-      if (services) retention.onOutput(body.length, event.kind === "closed");
-    } else if (method === "held") registry.onHeld(params as Held, body);
-    else if (method === "mayStop") requireOutside({ within: services?.standing.of(params as Peer) }, "stop termcue");
+      if (!services) return recovery.onEvent(event, body);
+      registry.get(event.id)?.receive(event, body);
+      retention.onOutput(body.length, event.kind === "closed");
+    } else if (method === "held") recovery.onHeld(params as Held, body);
+    else if (method === "mayStop")
+      requireOutside({ principal: services?.principals.of(params as Peer) }, "stop termcue");
     else if (method === "stopping") services?.panes.freeze((params as EngineMethods["stopping"][0]).asked);
     return undefined;
   }
@@ -62,12 +67,12 @@ async function main(): Promise<void> {
   const attached = keeper.ask("attach", {});
   // A keeper starts its first engine before it has closed its own.
   platform.daemon.closeInheritedDescriptors();
-  const keeperStatus = await attached;
-  registry.finishRecovery();
-  keeper.kept = keeperStatus.kept;
-  const ready = assemble({ folder, keeper, keeperStatus, registry, saver, repair }, bootId);
+  const { kept, ...keeperStatus } = await attached;
+  registry.adopt(recovery.finish());
+  const ready = createServices({ folder, keeperStatus, registry, repair }, { keeper, inherited: kept }, bootId);
   services = ready;
-  registry.watchers.add(() => idle.refresh());
+  registry.events.on("lifecycle", () => idle.refresh());
+  ready.origins.events.on("changed", () => idle.refresh());
   const onCall = (change: number): void => {
     calls += change;
     idle.refresh();

@@ -114,3 +114,7 @@ export function promptGone(): TermcueError {
     "The password prompt has gone, so nothing was sent: it would have shown. Wait, to see what the program does now.";
   return new TermcueError("promptGone", message);
 }
+
+export function gone(what: string): never {
+  throw new TermcueError("targetNotFound", `That ${what} is gone, or never was. Look again at what is there now.`);
+}

@@ -109,8 +109,6 @@ export interface KeeperStatus {
   version: string;
   tier: "kernel" | "portable";
   tierReason: string;
-  /** What earlier engines gave it to keep. Absent from a keeper before 0.2, which lacks `keep` and `dropInput`. */
-  kept?: Record<string, unknown>;
 }
 
 /** What a caller's environment says of where it runs. It can only narrow what the caller may do. */
@@ -122,7 +120,8 @@ export interface Marks {
 
 /** The engine's requests and notices, as [parameters, result]. */
 export interface KeeperMethods {
-  attach: [object, KeeperStatus];
+  /** `kept` is what earlier engines gave it to keep. */
+  attach: [object, KeeperStatus & { kept: Record<string, unknown> }];
   ready: [object, undefined];
   spawn: [Launch & { note: unknown }, { pid: number }];
   /** It gives a quick program a moment to echo, or to answer and be probed: a whole turn in one request. */

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { VERBS } from "../../src/tools/table.js";
-import { BIN, eventually, execute, isAlive, ROOT, test } from "../support/fixture.js";
+import { BIN, eventually, execute, isAlive, test } from "../support/fixture.js";
 
 const ASK = 'read -p "Name? " name; echo "hi $name"';
 
@@ -217,11 +217,4 @@ test("doctor tries the real thing, and gives each problem a remedy", async ({ pl
     env: { ...process.env, PATH: `${bin}:${process.env.PATH}` },
   });
   expect([status, stdout]).toEqual([1, expect.stringMatching(/Problem: zsh starts without marks.*\n {2}Remedy: /)]);
-});
-
-test("the import check refuses an import that points upwards", async ({ place }) => {
-  mkdirSync(join(place.dir, "keeper"));
-  writeFileSync(join(place.dir, "keeper/a.ts"), 'import { x } from "../engine/b.js";\n');
-  const { status, stderr } = await execute(process.execPath, [join(ROOT, "scripts/check-imports.mjs"), place.dir]);
-  expect([status, stderr]).toEqual([1, "keeper/a.ts: keeper may not import engine\n"]);
 });

@@ -97,7 +97,7 @@ test("search gives numbered lines within a budget", async ({ terminals }) => {
   const cut = await terminal.search({ from: 11, to: 1010, maxTokens: 25 });
   expect([cut.lines[0].text, cut.lines.length + cut.more]).toEqual(["11", 1000]);
   expect((await terminal.search({ pattern: "needle" })).lines).toEqual([
-    { number: 300001, text: expect.stringMatching(/^…0+ needle$/) },
+    { number: 300001, text: expect.stringMatching(/^…0+ needle$/), fullLength: expect.any(Number) },
   ]);
 });
 

@@ -1,7 +1,7 @@
 import { chmodSync, chownSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
-import { secretsIn } from "../../src/engine/launch/secrets.js";
+import { secretsIn } from "../../src/engine/core/launch/secrets.js";
 import { test } from "../support/fixture.js";
 import { personAt } from "../support/person.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { secretsIn, secretsInText, secretsOfLaunch } from "../../src/engine/launch/secrets.js";
+import { secretsIn, secretsInText, secretsOfLaunch } from "../../src/engine/core/launch/secrets.js";
 import { MAX_SECRETS } from "../../src/protocol/secrets.js";
 
 const TOKEN = "tok_x81Kd02mQz7";

@@ -1,33 +1,38 @@
 // A terminal in the terms of a managed task.
+
 import { type Snapshot, TASK_LIMITS, type Task } from "../../protocol/tasks.js";
-import type { Terminal } from "../terminal/terminal.js";
+import type { Terminal } from "../core/terminal/terminal.js";
 
 export type Capture = Omit<Snapshot, "task">;
-type Status = Pick<Task, "state" | "owner" | "exitCode">;
 
-export function statusOf(terminal: Terminal | undefined, last: Status & { closing?: boolean }): Status {
-  const { state, owner, exitCode, closing } = last;
-  if (owner === "finished") return { state, owner, exitCode };
-  if (!terminal || ((closing || terminal.dying) && terminal.ended))
-    return { state: "cancelled", owner: "finished", exitCode: null };
+export interface TaskStatus extends Pick<Task, "state" | "exitCode"> {
+  /** Who may type into it. The `termcue terminal` protocol calls this its owner. */
+  controller: Task["owner"];
+}
+
+export function statusOf(terminal: Terminal | undefined, last: TaskStatus & { closing?: boolean }): TaskStatus {
+  const { state, controller, exitCode, closing } = last;
+  if (controller === "finished") return { state, controller, exitCode };
+  if (!terminal || ((closing || terminal.killing) && terminal.ended))
+    return { state: "cancelled", controller: "finished", exitCode: null };
   const { control, cursors, progress } = terminal;
   if (progress.exit) {
     const code = progress.exit.exitCode;
     return {
       state: code === null ? "finished-unknown" : code === 0 ? "succeeded" : "failed",
-      owner: "finished",
+      controller: "finished",
       exitCode: code,
     };
   }
   const asked = control !== undefined && control.key === cursors.state.askedBy;
-  const live = terminal.pid === 0 ? "creating" : asked ? "waiting-for-user" : "running";
-  return { state: live, owner: control ? "user" : "agent", exitCode: null };
+  const live = terminal.lifecycle === "starting" ? "creating" : asked ? "waiting-for-user" : "running";
+  return { state: live, controller: control ? "user" : "agent", exitCode: null };
 }
 
 export function cueOf(terminal: Terminal | undefined): Task["cue"] {
   if (!terminal || terminal.ended) return "exit";
   if (terminal.control) return "user";
-  return terminal.sighting?.seq === terminal.progress.seq ? terminal.sighting.cue : null;
+  return terminal.prompt?.cue ?? null;
 }
 
 /** The screen while it holds something that was drawn by position; otherwise the lines, which go back further. */

@@ -1,34 +1,32 @@
 import { type ErrorData, TermcueError } from "../../protocol/errors.js";
 import { TASK_LIMITS, type TaskResponse } from "../../protocol/tasks.js";
 import { fingerprint } from "../../store/folders.js";
-import type { KeeperLink } from "../keeper-link.js";
-import { Kept } from "../kept.js";
-import type { Origins } from "../origins/origins.js";
-import type { Registry } from "../registry.js";
+import { KeeperMap, type KeeperStorage } from "../persistence/keeper-map.js";
+import type { Origins } from "../supervision/origins.js";
 
 interface Replay {
   key: string;
   grantee: string;
   /** Of the request, whose text may be private. */
-  print: string;
+  hash: string;
   result: TaskResponse;
 }
 
 /** Does what a request id stands for once, and gives every repeat the first result. */
 export class Replays {
-  private readonly done: Kept<Replay>;
+  private readonly done: KeeperMap<Replay>;
   /** Each grantee's keys, oldest first. */
   private readonly order = new Map<string, string[]>();
   private readonly pending = new Map<string, Omit<Replay, "result"> & { result: Promise<TaskResponse> }>();
 
   constructor(
-    keeper: KeeperLink,
-    registry: Registry,
+    storage: KeeperStorage,
     private readonly origins: Origins,
   ) {
-    this.done = new Kept(keeper, "replay/");
+    this.done = new KeeperMap(storage, "replay/");
     for (const replay of this.done.all()) this.keysOf(replay.grantee).push(replay.key);
-    registry.watchers.add(() => this.sweep());
+    origins.events.on("changed", () => this.dropUngranted());
+    this.dropUngranted();
   }
 
   /** `work` is given a key of its own, with which it can tell what it did under an engine that died. */
@@ -38,9 +36,9 @@ export class Replays {
     work: (key: string) => Promise<TaskResponse>,
   ): TaskResponse | Promise<TaskResponse> {
     const key = `${grantee}/${request.requestId}`;
-    const print = fingerprint(JSON.stringify(Object.entries(request).sort()));
+    const hash = fingerprint(JSON.stringify(Object.entries(request).sort()));
     const known = this.done.get(key) ?? this.pending.get(key);
-    if (known?.print === print) return known.result;
+    if (known?.hash === hash) return known.result;
     if (known) {
       const remedy = "Compare it with the request that you saved. Do not get round this with a new id.";
       throw new TermcueError("requestIDConflict", `This request id was used for a different request. ${remedy}`);
@@ -57,10 +55,10 @@ export class Replays {
       })
       .then((outcome) => {
         this.pending.delete(key);
-        this.record({ key, grantee, print, result: outcome });
+        this.record({ key, grantee, hash, result: outcome });
         return outcome;
       });
-    this.pending.set(key, { key, grantee, print, result });
+    this.pending.set(key, { key, grantee, hash, result });
     return result;
   }
 
@@ -76,7 +74,7 @@ export class Replays {
     return keys;
   }
 
-  private sweep(): void {
+  private dropUngranted(): void {
     for (const [grantee, keys] of this.order) {
       if (this.origins.isGranted(grantee)) continue;
       for (const key of keys) this.done.delete(key);

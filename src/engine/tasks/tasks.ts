@@ -1,22 +1,15 @@
 import { TermcueError } from "../../protocol/errors.js";
-import {
-  type Owner,
-  type Policy,
-  type Snapshot,
-  TASK_LIMITS,
-  type Task,
-  type TaskState,
-} from "../../protocol/tasks.js";
+import { type Policy, type Snapshot, TASK_LIMITS, type Task } from "../../protocol/tasks.js";
 import { fingerprint } from "../../store/folders.js";
-import type { KeeperLink } from "../keeper-link.js";
-import { Kept } from "../kept.js";
-import { granteeOf, type Origin, type Origins } from "../origins/origins.js";
-import type { Registry } from "../registry.js";
-import type { Terminal } from "../terminal/terminal.js";
+import type { Registry } from "../core/registry.js";
+import type { Terminal } from "../core/terminal/terminal.js";
+import { KeeperMap, type KeeperStorage } from "../persistence/keeper-map.js";
+import type { Origin } from "../supervision/origins.js";
+import { granteeOf, type Origins } from "../supervision/origins.js";
 import type { Panes } from "../workspace/panes.js";
-import { type Capture, capture, cueOf, statusOf } from "./observe.js";
+import { type Capture, capture, cueOf, statusOf, type TaskStatus } from "./observe.js";
 
-export interface TaskRecord {
+export interface TaskRecord extends TaskStatus {
   id: string;
   /** The key of the request that made it. */
   createdBy: string;
@@ -29,11 +22,8 @@ export interface TaskRecord {
   workspace: string;
   policy: Policy;
   revision: number;
-  state: TaskState;
-  owner: Owner;
-  exitCode: number | null;
   /** Of the text that the revision stands for. */
-  print: string;
+  textHash: string;
   /** Its end was decided while it was live, so however the program takes that, it is cancelled. */
   closing?: boolean;
   /** Once its pane has closed. */
@@ -42,17 +32,17 @@ export interface TaskRecord {
 
 /** The tasks of origins that have a grant. When that ends, their terminals stay as the person's. */
 export class Tasks {
-  private readonly kept: Kept<TaskRecord>;
+  private readonly byId: KeeperMap<TaskRecord>;
   /** Held beyond their removal from the registry, for the final capture. */
   private readonly terminals = new Map<TaskRecord, Terminal>();
 
   constructor(
-    keeper: KeeperLink,
+    storage: KeeperStorage,
     private readonly registry: Registry,
     private readonly origins: Origins,
     private readonly panes: Panes,
   ) {
-    this.kept = new Kept(keeper, "task/");
+    this.byId = new KeeperMap(storage, "task/");
     for (const task of this.all()) {
       const terminal = registry.get(task.terminal);
       if (terminal) this.terminals.set(task, terminal);
@@ -61,24 +51,35 @@ export class Tasks {
       else if (!task.final)
         this.update(task, { ...statusOf(undefined, task), final: { text: "", isTruncated: true, at: Date.now() } });
     }
-    registry.watchers.add(() => this.sweep());
-    this.sweep();
+    const follow = (terminal: Terminal): void => this.follow(terminal);
+    registry.events.on("lifecycle", follow).on("status", follow);
+    origins.events.on("changed", () => this.dropUngranted());
+    this.dropUngranted();
+    for (const terminal of [...this.terminals.values()]) follow(terminal);
     for (const task of this.all()) if (task.closing) this.close(task).catch(() => {});
   }
 
   all(): TaskRecord[] {
-    return this.kept.all();
+    return this.byId.all();
   }
 
   of(origin: Origin): TaskRecord[] {
     return this.all().filter(({ grantee }) => grantee === granteeOf(origin));
   }
 
+  get(id: string): TaskRecord | undefined {
+    return this.byId.get(id);
+  }
+
   find(origin: Origin, id: string): TaskRecord {
-    const task = this.kept.get(id);
+    const task = this.byId.get(id);
     if (task?.grantee === granteeOf(origin)) return task;
     const remedy = "Use a taskID from `list`, which is neither a request id nor a pane id.";
-    if (task || this.panes.byId.has(id) || this.registry.all().some(({ about }) => about.task === id))
+    if (
+      task ||
+      this.panes.byId.has(id) ||
+      this.registry.all().some(({ kind }) => kind.type === "task" && kind.taskId === id)
+    )
       throw new TermcueError("targetNotOwned", `That is not a task of this agent's. ${remedy}`);
     throw new TermcueError("targetNotFound", `There is no such task. ${remedy}`);
   }
@@ -90,7 +91,7 @@ export class Tasks {
 
   /** The record goes to the keeper before the program does, so that no engine finds a program without it. */
   async start(task: TaskRecord, launch: () => Promise<unknown>): Promise<void> {
-    this.kept.set(task.id, task);
+    this.byId.set(task.id, task);
     const starting = launch();
     const terminal = this.registry.get(task.terminal);
     if (terminal) this.terminals.set(task, terminal);
@@ -105,7 +106,7 @@ export class Tasks {
     const terminal = this.terminals.get(task);
     if (!terminal) return;
     if (!terminal.ended) this.update(task, { closing: true });
-    await (terminal.dying ?? this.registry.kill(terminal));
+    await (terminal.killing ?? terminal.kill());
   }
 
   /** Brings the revision up to date. Text is compared only here, so a task that nobody reads costs nothing. */
@@ -113,8 +114,8 @@ export class Tasks {
     const terminal = this.terminals.get(task);
     if (!terminal) return { text: task.final?.text ?? "", isTruncated: task.final?.isTruncated ?? false };
     const shown = capture(terminal);
-    this.update(task, { ...statusOf(terminal, task), print: fingerprint(shown.text) });
-    if (terminal.progress.closed) terminal.log.close();
+    this.update(task, { ...statusOf(terminal, task), textHash: fingerprint(shown.text) });
+    terminal.releaseLog();
     return shown;
   }
 
@@ -124,49 +125,52 @@ export class Tasks {
 
   snapshot(task: TaskRecord): Snapshot {
     const shown = this.look(task);
-    const { id, pane, workspace, policy, revision, state, owner, exitCode } = task;
-    task.tab = this.panes.arrangement.placeOf(pane)?.tab.id ?? task.tab;
+    const { id, pane, workspace, policy, revision, state, controller, exitCode } = task;
+    task.tab = this.panes.arrangement.locationOf(pane)?.tab.id ?? task.tab;
     const ids = { taskID: id, paneID: pane, tabID: task.tab, workspaceID: workspace };
     const cue = cueOf(this.terminals.get(task));
-    return { task: { ...ids, policy, revision, state, owner, exitCode, cue }, ...shown };
+    return { task: { ...ids, policy, revision, state, owner: controller, exitCode, cue }, ...shown };
   }
 
-  private sweep(): void {
-    for (const task of this.all()) {
-      const terminal = this.terminals.get(task);
-      if (!this.origins.isGranted(task.grantee)) this.drop(task);
-      else if (terminal) this.follow(task, terminal);
-    }
-    for (const origin of this.origins.all()) {
-      // A task stays for as long as its pane does, or its agent could neither read nor close it.
-      const closed = this.of(origin).flatMap((task) => (task.final ? { task, at: task.final.at } : []));
-      closed.sort((a, b) => a.at - b.at);
-      for (const { task } of closed.slice(0, -TASK_LIMITS.retained)) this.drop(task);
-    }
+  private dropUngranted(): void {
+    for (const task of this.all()) if (!this.origins.isGranted(task.grantee)) this.drop(task);
   }
 
-  private follow(task: TaskRecord, terminal: Terminal): void {
-    const { progress, log, removed } = terminal;
+  /** A task stays for as long as its pane does, or its agent could neither read nor close it. */
+  private dropOldest(grantee: string): void {
+    const closed = this.all().flatMap((task) =>
+      task.grantee === grantee && task.final ? { task, at: task.final.at } : [],
+    );
+    for (const { task } of closed.sort((a, b) => a.at - b.at).slice(0, -TASK_LIMITS.retained)) this.drop(task);
+  }
+
+  private follow(terminal: Terminal): void {
+    const { kind, closed, log } = terminal;
+    const task = kind.type === "task" ? this.byId.get(kind.taskId) : undefined;
+    const removed = terminal.lifecycle === "removed";
+    if (!task || !this.terminals.has(task) || !this.origins.isGranted(task.grantee)) return;
+    // It could not start, and `start` drops its task.
     if (removed && terminal.pid === 0) return;
     this.update(task, statusOf(terminal, task));
     // What the program left running would end with the pane, and a log that the disk refused is no capture.
-    const done = task.policy === "close-on-success" && task.state === "succeeded" && progress.closed && !log.failed;
+    const done = task.policy === "close-on-success" && task.state === "succeeded" && closed && !log.failed;
     if (!removed && !done) return;
     this.update(task, { final: { ...this.look(task), at: Date.now() } });
     this.terminals.delete(task);
-    if (!removed) this.registry.remove(terminal);
+    this.dropOldest(task.grantee);
+    if (!removed) terminal.remove();
   }
 
   private update(task: TaskRecord, changes: Partial<TaskRecord>): void {
     const differing = Object.keys(changes).filter((key) => changes[key as never] !== task[key as never]);
-    if (differing.length === 0 || !this.kept.get(task.id)) return;
+    if (differing.length === 0 || !this.byId.get(task.id)) return;
     Object.assign(task, changes);
     if (differing.some((key) => key !== "final" && key !== "closing")) task.revision++;
-    this.kept.set(task.id, task);
+    this.byId.set(task.id, task);
   }
 
   private drop(task: TaskRecord): void {
-    this.kept.delete(task.id);
+    this.byId.delete(task.id);
     this.terminals.delete(task);
   }
 }

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
-import { TermcueError } from "../../protocol/errors.js";
+import { gone } from "../../protocol/errors.js";
 import { panesOf, type Side, type Tab, type Workspace } from "../../protocol/workspace.js";
 import { parentOf, replacing, withBeside } from "./tree.js";
 
-export interface Place {
+export interface PaneLocation {
   workspace: Workspace;
   tab: Tab;
 }
@@ -14,7 +14,7 @@ export type Target = { space: string } | { beside: string; side: Side; share?: n
 
 /** Which pane is where. A tab goes with its last pane, and a workspace with its last tab. */
 export class Arrangement {
-  private readonly places = new Map<string, Place>();
+  private readonly places = new Map<string, PaneLocation>();
 
   constructor(readonly workspaces: Workspace[]) {
     for (const workspace of workspaces)
@@ -22,11 +22,11 @@ export class Arrangement {
         for (const pane of panesOf(tab.layout)) this.places.set(pane, { workspace, tab });
   }
 
-  placeOf(pane: string): Place | undefined {
+  locationOf(pane: string): PaneLocation | undefined {
     return this.places.get(pane);
   }
 
-  require(pane: string): Place {
+  require(pane: string): PaneLocation {
     return this.places.get(pane) ?? gone("pane");
   }
 
@@ -71,8 +71,4 @@ export class Arrangement {
     workspace.activeTab = tab.id;
     tab.activePane = pane;
   }
-}
-
-export function gone(what: string): never {
-  throw new TermcueError("targetNotFound", `That ${what} is gone, or never was. Look again at what is there now.`);
 }

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import type { Workspace } from "../../protocol/workspace.js";
 import type { StateFolder } from "../../store/folders.js";
 import { replaceFile } from "../../store/replace-file.js";
-import type { KeeperLink } from "../keeper-link.js";
-import { Kept } from "../kept.js";
+import { KeeperMap, type KeeperStorage } from "../persistence/keeper-map.js";
 
 /** A change that an older file would not satisfy needs a migration. */
 const LAYOUT_VERSION = 1;
@@ -33,10 +32,10 @@ export class LayoutFile {
   /** A file that a newer termcue wrote is left for it. */
   private foreign = false;
   /** What could not be written. The next engine needs it, since origins and tasks name their panes. */
-  private readonly unwritten: Kept<StoredLayout>;
+  private readonly unwritten: KeeperMap<StoredLayout>;
 
-  constructor(folder: StateFolder, keeper: KeeperLink) {
-    this.unwritten = new Kept(keeper, "layout/");
+  constructor(folder: StateFolder, storage: KeeperStorage) {
+    this.unwritten = new KeeperMap(storage, "layout/");
     this.path = join(folder.records, "workspaces.layout.json");
   }
 

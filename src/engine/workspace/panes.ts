@@ -1,18 +1,21 @@
 import { randomUUID } from "node:crypto";
+import { EventEmitter } from "node:events";
 import type { WorkspaceSnapshot } from "../../protocol/workspace.js";
 import { spaceOf } from "../../store/space.js";
-import type { Origins } from "../origins/origins.js";
-import { isShown } from "../people/summary.js";
-import type { Registry } from "../registry.js";
-import type { Terminal } from "../terminal/terminal.js";
+import type { Registry } from "../core/registry.js";
+import type { Terminal } from "../core/terminal/terminal.js";
+import type { Origins } from "../supervision/origins.js";
 import { Arrangement, type Target } from "./arrangement.js";
 import type { LayoutFile, StoredLayout, StoredPane } from "./layout-file.js";
+import { isShown } from "./summary.js";
 
 /** Long enough that the programs which a shutdown ends just before the engine keep their panes. */
 const TIDY_MS = 2000;
 
 /** What each pane holds. Ordinary terminals get theirs only when someone looks, so that a quick command pays nothing. */
 export class Panes {
+  /** `changed` comes after the code that made the change has run to its end. */
+  readonly events = new EventEmitter<{ changed: [] }>().setMaxListeners(0);
   readonly arrangement: Arrangement;
   readonly byId: Map<string, StoredPane>;
   focus: WorkspaceSnapshot["focus"];
@@ -30,7 +33,8 @@ export class Panes {
     const stored = file.read();
     this.arrangement = new Arrangement(stored?.workspaces ?? []);
     this.byId = new Map(stored?.panes.map((pane) => [pane.id, pane]));
-    registry.watchers.add(() => this.tidySoon());
+    registry.events.on("lifecycle", () => this.tidySoon());
+    origins.events.on("changed", () => this.tidySoon());
     if (!stored || stored.bootId === bootId || stored.ending === "idle") return;
     for (const pane of this.byId.values()) pane.dormant = pane.revives;
     this.changed();
@@ -63,32 +67,32 @@ export class Panes {
   reconcile(): void {
     const empty = this.empty();
     const placed = new Set([...this.byId.values()].map(({ terminal }) => terminal));
-    const homeless = this.registry.all().filter((terminal) => isShown(terminal) && !placed.has(terminal.id));
+    const unplaced = this.registry.all().filter((terminal) => isShown(terminal) && !placed.has(terminal.id));
     // New tabs come first, so that a workspace outlasts the replacement of its only terminal.
-    for (const { id, about } of homeless) {
-      const pane = { id: randomUUID(), terminal: id, cwd: about.cwd, revives: about.personal === true };
-      this.arrangement.put(pane.id, { space: about.personal ? spaceOf({ cwd: about.cwd }) : about.space });
+    for (const { id, spec, isPersonal } of unplaced) {
+      const pane = { id: randomUUID(), terminal: id, cwd: spec.cwd, revives: isPersonal };
+      this.arrangement.put(pane.id, { space: isPersonal ? spaceOf({ cwd: spec.cwd }) : spec.space });
       this.byId.set(pane.id, pane);
     }
     for (const { id } of empty) {
       this.arrangement.take(id);
       this.byId.delete(id);
     }
-    if (homeless.length + empty.length > 0) this.changed();
+    if (unplaced.length + empty.length > 0) this.changed();
   }
 
   /** Call it after any change to a pane or to the arrangement. */
   changed(): void {
     this.changes++;
     if (!this.ending) this.save();
-    queueMicrotask(() => this.registry.announce());
+    queueMicrotask(() => this.events.emit("changed"));
   }
 
   /** Stores the layout as it is, before the end of every program empties it. */
   freeze(asked: boolean): void {
     if (this.ending) return;
     // With no shell open and nothing arranged, there is nothing to come back to.
-    if (this.byId.size > 0 || this.registry.all().some(({ about }) => about.personal)) this.reconcile();
+    if (this.byId.size > 0 || this.registry.all().some(({ isPersonal }) => isPersonal)) this.reconcile();
     this.ending = asked ? "stopped" : "idle";
     if (this.changes > 0 || this.byId.size > 0) this.save();
   }
@@ -97,7 +101,7 @@ export class Panes {
     const hosting = new Set(this.origins.all().map(({ pane }) => pane));
     return [...this.byId.values()].filter(({ id, terminal, dormant }) => {
       const held = this.terminalOf(id);
-      return !dormant && !(terminal ? held && (isShown(held) || held.pid === 0) : hosting.has(id));
+      return !dormant && !(terminal ? held && (isShown(held) || held.lifecycle === "starting") : hosting.has(id));
     });
   }
 

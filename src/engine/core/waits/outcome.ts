@@ -1,0 +1,104 @@
+import type { ProbeResult } from "../../../protocol/keeper.js";
+import type { Condition } from "../../../protocol/requests.js";
+import type { Doing } from "../../../protocol/types.js";
+import type { FinishedCommand } from "../terminal/commands.js";
+import type { Question } from "../terminal/cursor.js";
+import type { DetectedPrompt } from "../terminal/terminal.js";
+import { CueWatch, isNew } from "./cue-watch.js";
+import { overtakenCommand } from "./own-command.js";
+import { Partials } from "./partials.js";
+import { PatternWatch } from "./pattern-watch.js";
+import { ServerWatch, targetOf } from "./server-watch.js";
+import { StatsWatch } from "./stats-watch.js";
+import type { Wait } from "./wait.js";
+
+/** What ended a wait. */
+export type Outcome =
+  | { cue: "exit" | "user" }
+  | { cue: "match"; match?: string }
+  | { cue: "listening"; ports: number[] }
+  | { cue: "timeout"; doing: Doing; ports?: number[] }
+  /** The caller's command has finished, and the shell has gone on to something else. */
+  | { cue: "done"; command: FinishedCommand }
+  | DetectedPrompt;
+
+export interface Goal {
+  condition?: Condition;
+  /** The offset in the plain log from which output counts for `until`. */
+  from: number;
+  /** The question that the caller knows of, which does not end the wait unless it is certain and all that is awaited. */
+  known?: Question;
+  /** Questions do not end the wait at all. */
+  patient?: boolean;
+  /** Give up after this much quiet in which it cannot be told whether the program waits. */
+  blindMs?: number;
+}
+
+function mayBeWaiting(probe: ProbeResult | undefined): boolean {
+  return probe !== undefined && (probe.reading !== "no" || (!probe.canonical && probe.polling));
+}
+
+/** Waits for the next cue, or for a condition. */
+export async function awaitOutcome(wait: Wait, { condition, from, known, patient, blindMs }: Goal): Promise<Outcome> {
+  const { terminal } = wait;
+  const cues = new CueWatch(wait);
+  const stats = new StatsWatch(wait);
+  const patterns = condition?.until && new PatternWatch(wait, [condition.until], from, false);
+  const target = condition && targetOf(condition);
+  const server = target && new ServerWatch(wait, stats, target);
+
+  const met = async (): Promise<Outcome | undefined> => {
+    const found = patterns?.check();
+    if (found) return { cue: "match", match: found.match };
+    const { quietMs } = condition ?? {};
+    if (quietMs !== undefined && !terminal.ended && !wait.midFrame && wait.hasLasted(terminal.activeAt, quietMs))
+      return { cue: "match" };
+    const whose = target && !terminal.ended ? await server?.check() : undefined;
+    if (whose === "own") return { cue: "listening", ports: [target?.port ?? 0] };
+    return whose && { cue: "match" };
+  };
+
+  const partials = new Partials(wait);
+  const seeksCue = !patient && condition?.quietMs === undefined;
+  const check = async (): Promise<Outcome | null | undefined> => {
+    const detected = seeksCue && !terminal.control ? await cues.check() : undefined;
+    // After the probe, which may have brought more output.
+    const command = seeksCue ? overtakenCommand(terminal, wait.call) : undefined;
+    if (command && patterns) patterns.limit = command.end.to.offset;
+    const outcome = condition && (await met());
+    if (outcome || patterns?.behind) return outcome;
+    if (command) return { cue: "done", command };
+    if (terminal.ended) return { cue: "exit" };
+    // While a person has control, the questions are theirs.
+    if (terminal.control && !patient)
+      return terminal.control.told.includes(wait.call.caller.owner) ? undefined : { cue: "user" };
+    const isCertain = !condition && detected?.evidence !== "screen";
+    // A server may well show a prompt too, and is tried first.
+    if (detected && (isCertain || isNew(detected, known)) && !server?.undecided) return detected;
+    if (blindMs !== undefined && mayBeWaiting(cues.probed) && wait.hasLasted(terminal.activeAt, blindMs)) {
+      if (!(await stats.sample())?.runnable) return null;
+    }
+    partials.check();
+    const ports = await stats.check(!condition);
+    return ports && !terminal.ended ? { cue: "listening", ports } : undefined;
+  };
+
+  const conclude = async (): Promise<Outcome> => {
+    const outcome = await wait.until(check);
+    if (outcome) return outcome;
+    const sample = await stats.sample();
+    if (terminal.ended && !patterns?.behind) return { cue: "exit" };
+    const doing = {
+      foreground: sample?.foreground,
+      cpuPercent: stats.cpuPercent,
+      quietMs: Math.round(terminal.quietMs),
+      mayBeWaiting: !sample?.runnable && mayBeWaiting(cues.probed),
+    };
+    return { cue: "timeout", doing, ports: sample?.ports.length ? sample.ports : undefined };
+  };
+  try {
+    return await terminal.whileAwaited(conclude);
+  } finally {
+    server?.stop();
+  }
+}
