@@ -1,17 +1,20 @@
-// Fails when a folder of src/ imports from one that is not below it (see docs/architecture.md).
+// Fails when a part of src/ imports from one that is not below it, or when files import each other in a cycle.
+// Imports of types count too. docs/architecture.md describes the layers.
 import { readdirSync, readFileSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { dirname, join } from "node:path";
 
-const base = ["protocol", "store"];
-const allowed = {
+const base = ["protocol", "store", "platform"];
+
+/** What each top folder may import. */
+const FOLDERS = {
   protocol: [],
   store: ["protocol"],
+  platform: ["protocol", "store", "keeper"],
   screen: ["protocol"],
   digest: ["protocol"],
   masking: ["protocol"],
-  platform: [...base, "keeper"],
   keeper: [...base, "masking"],
-  engine: [...base, "screen", "digest", "masking", "platform"],
+  engine: [...base, "screen", "digest", "masking"],
   render: [...base, "screen"],
   client: [...base, "render"],
   viewer: [...base, "client"],
@@ -25,22 +28,67 @@ const allowed = {
   page: ["protocol", "viewer", "web"],
   "loader.ts": [],
   "index.ts": ["protocol", "client"],
-  "bin.ts": ["protocol", "tools", "cli", "mcp", "viewer", "hub", "web"],
+  "bin.ts": ["protocol", "platform", "tools", "cli", "mcp", "viewer", "hub", "web"],
 };
 
+/** The engine's layers, from the bottom up. Each may import itself and those before it. */
+const ENGINE = [
+  "core/keeper-link.ts",
+  "core/cancellation.ts",
+  "core/patterns.ts",
+  "core/terminal/",
+  "core/call.ts",
+  "core/registry.ts",
+  "core/launch/",
+  "core/log/",
+  "core/waits/",
+  "core/input/",
+  "core/replies/",
+  "persistence/",
+  "supervision/",
+  "workspace/",
+  "tasks/",
+  "requests/",
+  "main.ts",
+];
+
 const source = process.argv[2] ?? "src";
+const files = readdirSync(source, { recursive: true }).filter((path) => /\.tsx?$/.test(path));
+const folderOf = (file) => file.split("/")[0];
+const layerOf = (file) => ENGINE.findIndex((layer) => file.startsWith(`engine/${layer}`));
 const faults = [];
-for (const file of readdirSync(source, { recursive: true }).filter((path) => /\.tsx?$/.test(path))) {
-  const [layer] = file.split(sep);
-  if (!allowed[layer]) faults.push(`${file}: ${layer} has no place in the table of layers`);
-  for (const [, name] of readFileSync(join(source, file), "utf8").matchAll(/(?:from |import ?\(?)"([^"]+)"/g)) {
-    if (layer === "screen" && name.startsWith("node:"))
+
+/** The files of the source that a file imports. */
+function importsOf(file) {
+  const text = readFileSync(join(source, file), "utf8");
+  const names = [...text.matchAll(/(?:from |import ?\(?)"([^"]+)"/g)].map(([, name]) => name);
+  for (const name of names)
+    if (folderOf(file) === "screen" && name.startsWith("node:"))
       faults.push(`${file}: screen/ does no I/O, but imports ${name}`);
-    if (!name.startsWith(".")) continue;
-    const [target] = join(dirname(file), name).split(sep);
-    if (target !== layer && !allowed[layer]?.includes(target))
-      faults.push(`${file}: ${layer} may not import ${target}`);
+  const paths = names.filter((name) => name.startsWith(".")).map((name) => join(dirname(file), name));
+  return paths.map((path) => files.find((each) => each.replace(/\.tsx?$/, ".js") === path) ?? path);
+}
+
+const graph = new Map(files.map((file) => [file, importsOf(file)]));
+
+for (const [file, targets] of graph) {
+  const folder = folderOf(file);
+  if (!FOLDERS[folder] || (folder === "engine" && layerOf(file) < 0))
+    faults.push(`${file}: it has no place in the table of layers`);
+  for (const target of targets) {
+    const allowed =
+      folderOf(target) === folder ? layerOf(target) <= layerOf(file) : FOLDERS[folder]?.includes(folderOf(target));
+    if (!allowed) faults.push(`${file}: may not import ${target}`);
   }
 }
+
+const visited = new Set();
+function findCycles(file, path) {
+  if (path.includes(file)) faults.push(`A cycle: ${[...path.slice(path.indexOf(file)), file].join(" -> ")}`);
+  else if (!visited.has(file)) for (const target of new Set(graph.get(file))) findCycles(target, [...path, file]);
+  visited.add(file);
+}
+for (const file of files) findCycles(file, []);
+
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;
