@@ -1,20 +1,36 @@
 import { readFileSync } from "node:fs";
 import { expect, vi } from "vitest";
-import { test } from "../support/fixture.js";
+import { eventually, isAlive, test } from "../support/fixture.js";
 
+/** The second kill hits an engine that has itself recovered from one. */
+const MIN_KILLS = 2;
+
+const expectDeath = (pid) => eventually(() => expect(isAlive(pid), `engine ${pid} is alive`).toBe(false));
+
+/** Resolves with the engine's pid once it is dead. */
 async function killEngine(place) {
-  process.kill((await place.json(["status"])).enginePid, "SIGKILL");
+  const { enginePid } = await place.json(["status"]);
+  expect(isAlive(enginePid)).toBe(true);
+  process.kill(enginePid, "SIGKILL");
+  await expectDeath(enginePid);
+  return enginePid;
 }
 
-/** Kills engines, each as soon as it answers, until the work is done. Resolves with the result and the count. */
-async function underFire(place, work) {
-  let [done, kills] = [false, 0];
-  const result = work().finally(() => {
+/** Kills each engine as soon as it answers, until the work is done. Only those that died before then count. */
+async function whileKillingEngines(place, work) {
+  const killed = new Set();
+  let done = false;
+  const working = work(killed).finally(() => {
     done = true;
   });
-  result.catch(() => {});
-  for (; !done; kills++) await killEngine(place);
-  return [await result, kills];
+  working.catch(() => {});
+  while (!done) {
+    const pid = await killEngine(place);
+    if (!done) killed.add(pid);
+  }
+  const result = await working;
+  expect(killed.size, "engines killed during the work").toBeGreaterThanOrEqual(MIN_KILLS);
+  return result;
 }
 
 test.for(["at once", "after a checkpoint"])(
@@ -53,11 +69,11 @@ test("waits carry on, and the log has no gap and no repeat", async ({ terminals,
     "a",
     "for i in $(seq 0 39); do seq ${i}00001 $((i+1))00000; printf 'x\\r'; sleep .05; done; echo END",
   );
-  const [[reply, found, { exitCode }], kills] = await underFire(place, () => {
+  const [reply, found, { exitCode }] = await whileKillingEngines(place, () => {
     const options = { timeoutMs: 110_000 };
     return Promise.all([counter.wait(options), counter.expect("END", options), counter.waitForExit(options)]);
   });
-  expect([reply.cue, found.match, exitCode, kills > 1]).toEqual(["exit", "END", 0, true]);
+  expect([reply.cue, found.match, exitCode]).toEqual(["exit", "END", 0]);
   const lines = readFileSync(counter.logs.plain, "utf8").split("\n");
   expect([lines.length, lines.findIndex((line, index) => line !== String(index + 1))]).toEqual([4_000_002, 4_000_000]);
 });
@@ -65,9 +81,9 @@ test("waits carry on, and the log has no gap and no repeat", async ({ terminals,
 test("no input is delivered twice, no command run twice, and no reply lost", async ({ terminals, place }) => {
   const counter = await terminals.open("a", 'n=0; while read -p "> " word; do echo "$((++n)) $word"; done');
   const until = Date.now() + 4000;
-  const [turns] = await underFire(place, async () => {
+  const turns = await whileKillingEngines(place, async (killed) => {
     let turn = 1;
-    for (; turn < 10 || Date.now() < until; turn++) {
+    for (; turn < 10 || Date.now() < until || killed.size < MIN_KILLS; turn++) {
       expect((await counter.send(`w${turn}`)).output).toBe(`${turn} w${turn}`);
       expect((await terminals.run("echo x >>runs; wc -l <runs", { pipe: true })).output.trim()).toBe(String(turn));
       expect(await counter.read()).toBe(`${turn === 1 ? "> " : ""}w${turn}\n${turn} w${turn}\n> `);
@@ -82,7 +98,9 @@ test("a query is answered once, also one that came while no engine ran", async (
     "stty raw -echo; printf '\\e[5n'; read -rd n; printf ready; read -rn1 pid; read -rd . pid; kill -9 $pid; printf '\\e[5n'; head -c5 | cat -v";
   const terminal = await terminals.open("a", script);
   await terminal.expect("ready");
-  await terminal.send(` ${(await place.json(["status"])).enginePid}.`, { enter: false });
+  const { enginePid } = await place.json(["status"]);
+  await terminal.send(` ${enginePid}.`, { enter: false });
+  await expectDeath(enginePid);
   await killEngine(place);
   expect((await terminal.send("!", { enter: false, until: "!" })).output).toBe("^[[0n!");
 });
@@ -93,7 +111,7 @@ test("a log that is being trimmed comes through whole", async ({ place }) => {
     "a",
     "for i in $(seq 0 29); do seq ${i}00001 $((i+1))00000; sleep .05; done",
   );
-  await underFire(place, () => counter.waitForExit({ timeoutMs: 110_000 }));
+  await whileKillingEngines(place, () => counter.waitForExit({ timeoutMs: 110_000 }));
   const [head, tail] = readFileSync(counter.logs.plain, "utf8")
     .split(/\n\[termcue: .*\n/)
     .map((part) => part.trimEnd().split("\n").map(Number));

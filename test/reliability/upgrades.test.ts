@@ -1,14 +1,17 @@
 import { spawn } from "node:child_process";
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { eventually, isAlive, test } from "../support/fixture.js";
 import { installCopy, VERSION } from "../support/install-copy.js";
+import { installRelease, RELEASE } from "../support/release.js";
 import { openDesk } from "../tasks/fixture.js";
 
 /** State folders as each release left them. They are never rewritten. */
 const STORED = join(import.meta.dirname, "stored");
 
+// A release that keeps the keeper's protocol replaces only the engine. Copies of today's build stand in for those.
 test("a newer client replaces the engine, an older one does not, and no program notices", async ({
   terminals,
   place,
@@ -68,6 +71,105 @@ test("a keeper whose protocol does not fit is left running, until it is stopped 
   expect(await newer.json(["run", "echo replaced"])).toMatchObject({ output: "replaced" });
   expect(await newer.json(["status"])).toMatchObject({ keeperVersion: "99.0.0", ended: 2 });
   await newer.json(["stop"]);
+});
+
+test("the last release's idle keeper is replaced without a word", async ({ place, needs }) => {
+  const release = await installRelease(place, needs);
+  await release.json(["open", "ended", "echo bye; exit 3"]);
+  const old = await release.json(["status"]);
+  expect(old).toMatchObject({ keeperVersion: RELEASE.version, running: 0, ended: 1 });
+
+  const first = await place.cli(["run", "echo replaced"]);
+  expect(first).toMatchObject({ status: 0, stderr: "", stdout: expect.stringContaining("replaced") });
+  expect(first).toEqual(await place.cli(["run", "echo replaced"]));
+  expect(await place.json(["status"])).toMatchObject({ version: VERSION, keeperVersion: VERSION });
+  expect(await place.json(["wait", "ended"])).toMatchObject({ exitCode: 3 });
+  await eventually(() => expect([old.keeperPid, old.enginePid].filter(isAlive)).toEqual([]));
+});
+
+test("the last release's keeper is left running while it has programs, and stop ends it", async ({ place, needs }) => {
+  const release = await installRelease(place, needs);
+  await release.json(["open", "a", "cat"]);
+  const [old, [{ pid }]] = [await release.json(["status"]), await release.json(["ls"])];
+
+  expect((await place.json(["ls"])).error).toMatchObject({
+    code: "versionMismatch",
+    message:
+      `The running keeper (termcue ${RELEASE.version}, pid ${old.keeperPid}) speaks another protocol than this ` +
+      `termcue (${VERSION}). It and its programs were left running. Use that version, run the newer one's ` +
+      "`termcue stop`, or set TERMCUE_HOME to another folder.",
+  });
+  expect((await place.json(["stop"])).error.code).toBe("programsRunning");
+  expect(await release.json(["status"])).toEqual(old);
+  expect((await release.json(["send", "a", "alive"])).output).toBe("alive");
+
+  expect(await place.json(["stop", "--force"])).toEqual({ stopped: true, ended: 1 });
+  await eventually(() => expect([old.keeperPid, old.enginePid, pid].filter(isAlive)).toEqual([]));
+  expect(await place.json(["ls"])).toMatchObject([{ name: "a", status: "exited" }]);
+  expect(await place.json(["status"])).toMatchObject({ keeperVersion: VERSION });
+});
+
+test("the last release cannot stop today's keeper", async ({ place, needs }) => {
+  const release = await installRelease(place, needs);
+  await place.cli(["open", "a", "cat"]);
+  const before = await place.json(["status"]);
+  expect((await release.json(["stop", "--force"])).error).toMatchObject({
+    code: "versionMismatch",
+    message: expect.stringContaining(`pid ${before.keeperPid}`),
+  });
+  expect(await place.json(["status"])).toEqual(before);
+});
+
+test("the records, logs and timing that the last release writes open whole", async ({ place, needs }) => {
+  const release = await installRelease(place, needs);
+  await release.json(["open", "build", "printf '\\033[31mcompiled\\033[0m\\n'; exit 3"]);
+  await release.json(["open", "form", "read -p 'Name? ' name; read -p 'Town? ' town"]);
+  await release.json(["resize", "form", "60", "10"]);
+  await release.json(["send", "form", "Ada"]);
+  await release.json(["stop", "--force"]);
+  const stateSeenBy = async ({ json }, file) => {
+    const state = { terminals: await json(["ls"]) };
+    for (const name of ["build", "form"]) {
+      const path = join(place.dir, `${name}-${file}`);
+      expect(await json(["export", name, path])).toMatchObject({ timingComplete: true, missingBytes: 0 });
+      const [screen, log] = [await json(["screen", name]), await json(["read", name, "--lines", "1:"])];
+      state[name] = { screen: screen.screen, log: log.lines, cast: readFileSync(path, "utf8") };
+    }
+    return state;
+  };
+  const before = await stateSeenBy(release, "old.cast");
+  await release.json(["stop"]);
+  expect(before).toMatchObject({
+    terminals: [
+      { name: "build", exitCode: 3 },
+      { name: "form", signal: "SIGTERM" },
+    ],
+    build: { log: [{ number: 1, text: "compiled" }] },
+    form: { screen: "Name? Ada\nTown?", cast: expect.stringContaining('"r","60x10"') },
+  });
+
+  place.expectNoFaults();
+  expect(await stateSeenBy(place, "new.cast")).toMatchObject(before);
+  expect(await place.json(["status"])).toMatchObject({ keeperVersion: VERSION });
+});
+
+test("the layout that the last release writes comes back", async ({ place, needs }) => {
+  const release = await installRelease(place, needs);
+  await release.json(["ls"]);
+  const { Viewer } = await import(pathToFileURL(join(release.root, "dist/viewer.js")).href);
+  const viewer = new Viewer({ stateDir: place.stateDir, cwd: place.dir, passive: true });
+  const { pane } = await viewer.openPane({ cwd: place.dir });
+  await viewer.openPane({ cwd: place.dir, beside: pane, side: "down" });
+  await viewer.arrange({ tab: (await viewer.desk()).workspaces[0].tabs[0].id, title: "mine" });
+  const before = await viewer.desk().finally(() => viewer.close());
+  expect(before.workspaces).toMatchObject([{ tabs: [{ title: "mine", layout: { axis: "column" } }] }]);
+  await release.json(["stop", "--force"]);
+
+  place.expectNoFaults();
+  const person = await openDesk(place);
+  const { workspaces, terminals } = await person.now().finally(() => person.close());
+  expect(workspaces).toEqual(before.workspaces);
+  expect(terminals).toMatchObject(Array(2).fill({ personal: true, status: "running", cwd: place.dir }));
 });
 
 test.for(["the keeper", "both processes"])(
@@ -134,8 +236,8 @@ test.for(readdirSync(STORED))("what termcue %s stored opens whole", async (versi
   expect(await build.export()).toMatchObject({ timingComplete: true, missingBytes: 0 });
 });
 
-test("the layout that termcue 0.2.0 stored comes back", async ({ place }) => {
-  cpSync(join(STORED, "0.2.0"), place.stateDir, { recursive: true });
+test.for(["0.2.0", "0.3.0"])("the layout that termcue %s stored comes back", async (version, { place }) => {
+  cpSync(join(STORED, version), place.stateDir, { recursive: true });
   place.expectNoFaults();
   const person = await openDesk(place);
   const { workspaces, terminals } = await person.now().finally(() => person.close());
