@@ -16,6 +16,9 @@ const LOOK_MS = 2000;
 const GIVE_UP_MS = 60_000;
 const SECRET_STAND_IN = "(secret)";
 
+/** Only the evidence "screen" is a guess. A caller acts on the others without a second look. */
+const isCertain = ({ evidence }) => evidence === "kernel" || evidence === "shell";
+
 const holds = (text = "", wanted = "") => (wanted instanceof RegExp ? wanted.test(text) : text.includes(wanted));
 const equals = (text, wanted) =>
   wanted === undefined || (wanted instanceof RegExp ? wanted.test(text) : text === wanted);
@@ -47,20 +50,20 @@ async function reach(terminal, step) {
     const idle = timedOut && reply.doing.quietMs >= LOOK_MS && reply.doing.cpuPercent === 0;
     silences = idle ? silences + 1 : 0;
     if (shows && silences >= (step.blind ? 1 : 2) && step.cue !== "exit") return { reply, early, whole: false };
-    if (reply.cue === "exit" || reply.evidence === "kernel" || Date.now() > deadline)
-      return { reply, early, whole, lost: true };
+    if (reply.cue === "exit" || isCertain(reply) || Date.now() > deadline) return { reply, early, whole, lost: true };
   }
 }
 
 /** What is wrong whatever the share of right guesses. */
-function faultsOf(step, { reply, early, whole, lost }, certain) {
-  const sure = [...early, reply].filter(({ evidence }) => evidence === "kernel");
+function faultsOf(step, { reply, early, whole, lost }, kernelKnows) {
+  const fromKernel = [...early, reply].some(({ evidence }) => evidence === "kernel");
   const told = reply.cue === (step.cue ?? "input");
   const faults = {
     "the state was not reached": lost,
-    "a kernel cue was early": early.some((cue) => sure.includes(cue)),
-    "a wait on the terminal alone was not told by the kernel": certain && !(told && reply.evidence === "kernel"),
-    "a guess passed for the kernel's word": !certain && step.alone !== "either" && sure.length > 0,
+    "a kernel cue was early": early.some(({ evidence }) => evidence === "kernel"),
+    "a shell cue was early": early.some(({ evidence }) => evidence === "shell"),
+    "a wait on the terminal alone was not told by the kernel": kernelKnows && !(told && reply.evidence === "kernel"),
+    "a guess passed for the kernel's word": !kernelKnows && step.alone !== "either" && fromKernel,
     "the prompt differs": told && !equals(reply.prompt, step.prompt),
     "the output differs": whole && !equals(reply.output, step.output),
     "the selection differs": told && step.selected && !reply.selected?.some((row) => holds(row, step.selected)),
@@ -84,7 +87,10 @@ export async function play(terminals, tier, folder, { name, command, files = {},
       early.length > 0 ? "early" : reply.cue === cue ? "right" : reply.cue === "timeout" ? "missed" : "wrong";
     const typed = states.at(-1)?.cue === "secret" ? SECRET_STAND_IN : (step.send ?? step.keys ?? "(wait)");
     states.push({
-      ...{ name: `${name}: ${typed}`, cue, verdict, blind: step.blind?.includes(tier) ?? false },
+      name: `${name}: ${typed}`,
+      cue,
+      verdict,
+      blind: step.blind?.includes(tier) ?? false,
       guessed: verdict !== "right" || reply.evidence === "screen",
       evidence: reply.evidence,
       faults: faultsOf(step, seen, tier === "kernel" && asks && step.alone === true),
