@@ -13,9 +13,9 @@ export function cellsOf({ terminal }: Emulator): Styled {
     const line = active.getLine(row) as IBufferLine;
     const styled: Styled["lines"][number] = { chars: [], looks: [] };
     for (let col = 0; col < terminal.cols && line.getCell(col, cell); col++) {
-      const look = lookOf(cell);
-      const key = look.join();
-      if (!known.has(key)) known.set(key, looks.push(look) - 1);
+      const style = cellStyle(cell);
+      const key = style.join();
+      if (!known.has(key)) known.set(key, looks.push(style) - 1);
       styled.looks.push(known.get(key) as number);
       styled.chars.push(cell.getWidth() === 0 ? "" : (!cell.isInvisible() && cell.getChars()) || " ");
     }
@@ -24,12 +24,12 @@ export function cellsOf({ terminal }: Emulator): Styled {
   return { looks, lines };
 }
 
-function lookOf(cell: IBufferCell): Look {
+function cellStyle(cell: IBufferCell): Look {
   const text = cell.isFgDefault() ? THEME.foreground : colour(cell.getFgColor(), cell.isFgRGB());
-  const ground = cell.isBgDefault() ? THEME.background : colour(cell.getBgColor(), cell.isBgRGB());
+  const background = cell.isBgDefault() ? THEME.background : colour(cell.getBgColor(), cell.isBgRGB());
   let marks = (cell.isBold() ? "b" : "") + (cell.isItalic() ? "i" : "") + (cell.isDim() ? "d" : "");
   marks += (cell.isUnderline() ? "u" : "") + (cell.isStrikethrough() ? "s" : "") + (cell.isOverline() ? "o" : "");
-  return cell.isInverse() ? [ground, text, marks] : [text, ground, marks];
+  return cell.isInverse() ? [background, text, marks] : [text, background, marks];
 }
 
 function colour(value: number, rgb: boolean): string {

@@ -1,3 +1,4 @@
+// The only file that uses xterm's private parts, which is why xterm's version is pinned.
 import headless, { type IBufferCell, type Terminal } from "@xterm/headless";
 import type { Size } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
@@ -7,15 +8,26 @@ import { UNICODE } from "./width.js";
 
 export type Charset = Record<string, string> | undefined;
 
+export type MouseEncoding = "DEFAULT" | "SGR" | "SGR_PIXELS" | "UTF8" | "URXVT";
+
+/** What the normal and the alternate screen each have besides their cells. Rows and columns count from 0. */
+export interface BufferState {
+  scrollTop: number;
+  scrollBottom: number;
+  savedCursor: { row: number; col: number; attributes: IBufferCell; charset: Charset };
+  /** True at each column that has a tab stop. */
+  tabs: Readonly<Record<number, boolean | undefined>>;
+}
+
 /** A row: three numbers a cell, and apart from them any text with combining marks. */
-export interface CoreLine {
+interface CoreLine {
   _data: Uint32Array;
   _combined: object;
   getWidth(col: number): number;
   resize(cols: number, fill: IBufferCell): void;
 }
 
-export interface CoreBuffer {
+interface CoreBuffer {
   lines: { length: number; maxLength: number; get(row: number): CoreLine };
   getNullCell(): IBufferCell;
   scrollTop: number;
@@ -27,12 +39,12 @@ export interface CoreBuffer {
   tabs: Record<number, boolean | undefined>;
 }
 
-/** The state that xterm's public interface leaves out, which is why its version is pinned. */
-export interface Core {
+/** The state that xterm's public interface leaves out. */
+interface Core {
   buffers: { normal: CoreBuffer; alt: CoreBuffer; active: CoreBuffer };
   coreService: { isCursorHidden: boolean; decPrivateModes: { cursorStyle?: string; cursorBlink?: boolean } };
   coreMouseService: {
-    activeEncoding: "DEFAULT" | "SGR" | "SGR_PIXELS" | "UTF8" | "URXVT";
+    activeEncoding: MouseEncoding;
     addEncoding(name: string, encode: () => string): void;
   };
   _charsetService: { glevel: number; charset: Charset; _charsets: Charset[] };
@@ -46,7 +58,7 @@ function coreOf(terminal: Terminal): Core {
 
 /** Resizes, and removes what xterm would keep beyond the edges: no program expects it back, and no snapshot has it. */
 export function resize(terminal: Terminal, { cols, rows }: Size): void {
-  // Without room above the screen for rows that rewrap, xterm overwrites the last row and loses its place.
+  // Without room above the screen for rows that rewrap, xterm overwrites the last row and loses the cursor's position.
   terminal.options.scrollback = terminal.rows * terminal.cols;
   terminal.resize(cols, rows);
   terminal.options.scrollback = 0;
@@ -68,13 +80,18 @@ export function resize(terminal: Terminal, { cols, rows }: Size): void {
 /** A real terminal emulator that takes output at once, and collects its answers to the program's queries. */
 export class Emulator {
   readonly terminal: Terminal;
-  readonly core: Core;
+  private readonly core: Core;
   private answers = "";
 
   constructor({ cols, rows }: Size, pipe: boolean) {
     const terminal = new headless.Terminal({
-      ...{ cols, rows, convertEol: pipe, scrollback: 0 },
-      ...{ allowProposedApi: true, logLevel: "off", windowOptions: { getWinSizeChars: true } },
+      cols,
+      rows,
+      convertEol: pipe,
+      scrollback: 0,
+      allowProposedApi: true,
+      logLevel: "off",
+      windowOptions: { getWinSizeChars: true },
     });
     this.terminal = terminal;
     this.core = coreOf(terminal);
@@ -105,6 +122,52 @@ export class Emulator {
   get scrollsWhole(): boolean {
     const { scrollTop, scrollBottom } = this.core.buffers.active;
     return scrollTop === 0 && scrollBottom === this.terminal.rows - 1;
+  }
+
+  get cursorHidden(): boolean {
+    return this.core.coreService.isCursorHidden;
+  }
+
+  /** The shape is absent until a program chooses one. */
+  get cursorStyle(): { shape?: string; blinks?: boolean } {
+    const { cursorStyle, cursorBlink } = this.core.coreService.decPrivateModes;
+    return { shape: cursorStyle, blinks: cursorBlink };
+  }
+
+  get mouseEncoding(): MouseEncoding {
+    return this.core.coreMouseService.activeEncoding;
+  }
+
+  /** The colours and styles that the next character will get. */
+  get attributes(): IBufferCell {
+    return this.core._inputHandler._curAttrData;
+  }
+
+  /** The sets designated as G0 to G3, which of those is selected, and the set in use. ASCII is `undefined`. */
+  get charsets(): { designated: readonly Charset[]; selected: number; inUse: Charset } {
+    const { _charsets, glevel, charset } = this.core._charsetService;
+    return { designated: _charsets, selected: glevel, inUse: charset };
+  }
+
+  /** The last output was a character, which a combining mark or a repeat would now apply to. */
+  get justPrinted(): boolean {
+    return Boolean(this.core._inputHandler._parser.precedingJoinState);
+  }
+
+  bufferState(type: "normal" | "alternate"): BufferState {
+    const buffer = type === "normal" ? this.core.buffers.normal : this.core.buffers.alt;
+    const { scrollTop, scrollBottom, tabs, savedX, savedY, savedCurAttrData, savedCharset } = buffer;
+    const savedCursor = { row: savedY, col: savedX, attributes: savedCurAttrData, charset: savedCharset };
+    return { scrollTop, scrollBottom, savedCursor, tabs };
+  }
+
+  /**
+   * The memory that holds a row's cells, for telling cheaply whether the row has changed. It moves with the row when
+   * the screen scrolls. A row with combining marks gives nothing, since it can gain one with no change to that memory.
+   */
+  rowMemory(row: number): ArrayBufferView | undefined {
+    const { _data, _combined } = this.core.buffers.active.lines.get(row);
+    return Object.keys(_combined).length === 0 ? _data : undefined;
   }
 
   write(data: Uint8Array): void {

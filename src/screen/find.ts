@@ -4,16 +4,16 @@ import type { Cell } from "../protocol/types.js";
 import type { Emulator } from "./emulator.js";
 
 /** Where a text starts, and how many columns it takes. */
-export interface Place extends Cell {
+export interface TextMatch extends Cell {
   width: number;
 }
 
-/** Every place where a row shows the text. An accent matches whether or not it is a character of its own. */
-export function findText({ terminal }: Emulator, text: string): Place[] {
+/** Finds each occurrence of the text within a row. An accent matches whether or not it is a character of its own. */
+export function findText({ terminal }: Emulator, text: string): TextMatch[] {
   const { active } = terminal.buffer;
   const wanted = text.normalize("NFC");
   const cell = active.getNullCell();
-  const places: Place[] = [];
+  const matches: TextMatch[] = [];
   for (let row = 0; row < terminal.rows; row++) {
     const line = active.getLine(row) as IBufferLine;
     let shown = "";
@@ -25,8 +25,8 @@ export function findText({ terminal }: Emulator, text: string): Place[] {
     }
     for (let at = shown.indexOf(wanted); at >= 0; at = shown.indexOf(wanted, at + wanted.length)) {
       const col = cols[at] as number;
-      places.push({ row, col, width: Math.max(1, (cols[at + wanted.length] ?? terminal.cols) - col) });
+      matches.push({ row, col, width: Math.max(1, (cols[at + wanted.length] ?? terminal.cols) - col) });
     }
   }
-  return places;
+  return matches;
 }

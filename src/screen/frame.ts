@@ -1,6 +1,6 @@
 import type { IBufferCell, IBufferLine } from "@xterm/headless";
 import type { Frame } from "../protocol/viewing.js";
-import type { CoreLine, Emulator } from "./emulator.js";
+import type { Emulator } from "./emulator.js";
 import { inputModes, RESET, styleOf } from "./paint.js";
 
 const SHAPES = ["block", "underline", "bar"];
@@ -14,7 +14,7 @@ export function frameOf(
   maxCols?: number,
   maxRows?: number,
 ): Pick<Frame, "rows" | "cursor" | "modes"> {
-  const { terminal, core } = emulator;
+  const { terminal } = emulator;
   const buffer = terminal.buffer.active;
   const cols = Math.min(terminal.cols, maxCols ?? terminal.cols);
   const height = Math.min(terminal.rows, maxRows ?? terminal.rows);
@@ -22,35 +22,36 @@ export function frameOf(
   const rows = Array.from({ length: height }, (_, row) => paintedRow(emulator, top + row, cols));
 
   const col = Math.min(buffer.cursorX, terminal.cols - 1);
-  const { cursorStyle = "", cursorBlink } = core.coreService.decPrivateModes;
-  const shape = SHAPES.includes(cursorStyle) ? 2 * SHAPES.indexOf(cursorStyle) + (cursorBlink ? 1 : 2) : 0;
-  const shows = !core.coreService.isCursorHidden && col < cols;
+  const { shape: name = "", blinks } = emulator.cursorStyle;
+  const shape = SHAPES.includes(name) ? 2 * SHAPES.indexOf(name) + (blinks ? 1 : 2) : 0;
+  const shows = !emulator.cursorHidden && col < cols;
   return { rows, cursor: shows ? { row: buffer.cursorY - top, col, shape } : undefined, modes: inputModes(emulator) };
 }
 
-interface Painted {
-  data: Uint32Array;
-  /** The bytes of `data`, as they are and as they were. */
+interface CachedRow {
+  /** The row's memory as it is now, and as it was when `text` was painted. */
   live: Uint8Array;
   copy: Buffer;
   cols: number;
   text: string;
 }
 
-const painted = new WeakMap<CoreLine, Painted>();
+const rowCache = new WeakMap<ArrayBufferView, CachedRow>();
 
-/** A key changes one row, and painting them all would take longer than the rest of its echo. */
-function paintedRow({ terminal, core }: Emulator, row: number, cols: number): string {
-  const line = core.buffers.active.lines.get(row);
-  const known = painted.get(line);
-  if (known?.data === line._data && known.cols === cols && known.copy.equals(known.live)) return known.text;
-  const buffer = terminal.buffer.active;
+/**
+ * A key changes only one row, so the others come from a cache. On a full screen of 120 by 40 cells, that takes a key's
+ * echo through `attach` from 3.3 to 2.3 ms.
+ */
+function paintedRow(emulator: Emulator, row: number, cols: number): string {
+  const memory = emulator.rowMemory(row);
+  const cached = memory && rowCache.get(memory);
+  if (cached?.cols === cols && cached.copy.equals(cached.live)) return cached.text;
+  const buffer = emulator.terminal.buffer.active;
   const text = styledRow(buffer.getLine(row) as IBufferLine, buffer.getNullCell(), cols);
-  const data = line._data;
-  const live = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  // A mark can be added to a character that has some without any change to the numbers.
-  if (Object.keys(line._combined).length > 0) painted.delete(line);
-  else painted.set(line, { data, live, copy: Buffer.from(live), cols, text });
+  if (memory) {
+    const live = new Uint8Array(memory.buffer, memory.byteOffset, memory.byteLength);
+    rowCache.set(memory, { live, copy: Buffer.from(live), cols, text });
+  }
   return text;
 }
 

@@ -24,8 +24,18 @@ const CURSOR_KEYS = table({
 });
 const KEYPAD_FUNCTIONS = table({ f1: "P", f2: "Q", f3: "R", f4: "S" });
 const NUMBERED_KEYS = table({
-  ...{ "insert ins": 2, "delete del": 3, "pageup pgup": 5, "pagedown pgdn": 6 },
-  ...{ f5: 15, f6: 17, f7: 18, f8: 19, f9: 20, f10: 21, f11: 23, f12: 24 },
+  "insert ins": 2,
+  "delete del": 3,
+  "pageup pgup": 5,
+  "pagedown pgdn": 6,
+  f5: 15,
+  f6: 17,
+  f7: 18,
+  f8: 19,
+  f9: 20,
+  f10: 21,
+  f11: 23,
+  f12: 24,
 });
 /** Control with a letter or one of @[\]^_`{|}~ keeps the character's low five bits. These are the other pairs. */
 const WITH_CONTROL = new Map([

@@ -18,8 +18,8 @@ export type Button = keyof typeof BUTTONS;
 export const wantsMouse = ({ terminal }: Emulator): boolean => terminal.modes.mouseTrackingMode !== "none";
 
 /** The last row or column, counted from 0, that the program's encoding can name. */
-export const mouseReach = ({ core }: Emulator): number =>
-  (LAST[core.coreMouseService.activeEncoding] ?? Number.POSITIVE_INFINITY) - 1;
+export const mouseReach = ({ mouseEncoding }: Emulator): number =>
+  (LAST[mouseEncoding] ?? Number.POSITIVE_INFINITY) - 1;
 
 /** The reports of one click, or of one notch of the wheel. */
 export function mouseReports(emulator: Emulator, button: Button, cell: Cell): InputPart[] {
@@ -37,10 +37,10 @@ export function mouseReports(emulator: Emulator, button: Button, cell: Cell): In
   return (wheel || pressesOnly ? [true] : [true, false]).map((down) => report(emulator, code, down, cell));
 }
 
-function report({ core }: Emulator, code: number, down: boolean, { row, col }: Cell): InputPart {
+function report({ mouseEncoding }: Emulator, code: number, down: boolean, { row, col }: Cell): InputPart {
   const sgr = (x: number, y: number): InputPart => ({ text: `\x1b[<${code};${x};${y}${down ? "M" : "m"}` });
   const old = [down ? code : RELEASED, col + 1, row + 1].map((number) => number + OFFSET);
-  switch (core.coreMouseService.activeEncoding) {
+  switch (mouseEncoding) {
     case "SGR":
       return sgr(col + 1, row + 1);
     case "SGR_PIXELS":

@@ -1,6 +1,7 @@
-// Turns an emulator's state back into output that reproduces it.
+// Turns an emulator's state back into output that reproduces it. xterm's serialize add-on is not used for this,
+// because it drops the scroll region, the hidden cursor and the mouse encoding.
 import type { IBuffer, IBufferCell, IBufferLine } from "@xterm/headless";
-import type { Charset, CoreBuffer, Emulator } from "./emulator.js";
+import type { BufferState, Charset, Emulator } from "./emulator.js";
 import { widthOf } from "./line.js";
 
 const CSI = "\x1b[";
@@ -52,43 +53,43 @@ function paintRow(line: IBufferLine, cell: IBufferCell, cols: number): string {
 }
 
 /** The modes that change what keys, pastes and the mouse send, by their DEC private numbers. */
-export function inputModes({ terminal: { modes }, core }: Emulator): number[] {
+export function inputModes({ terminal: { modes }, mouseEncoding }: Emulator): number[] {
   const numbers = [modes.applicationCursorKeysMode && 1, modes.applicationKeypadMode && 66];
   numbers.push(modes.sendFocusMode && 1004, modes.bracketedPasteMode && 2004);
-  numbers.push(MOUSE_MODES[modes.mouseTrackingMode], MOUSE_ENCODINGS[core.coreMouseService.activeEncoding]);
+  numbers.push(MOUSE_MODES[modes.mouseTrackingMode], MOUSE_ENCODINGS[mouseEncoding]);
   return numbers.filter((number): number is number => Boolean(number));
 }
 
 /** Brings a new emulator of the same size to this one's state. */
 export function snapshot(emulator: Emulator): string {
-  const { terminal, core } = emulator;
+  const { terminal } = emulator;
   const { modes, cols } = terminal;
   const { active, normal } = terminal.buffer;
-  let text = paintBuffer(normal, core.buffers.normal, cols);
+  let text = paintBuffer(normal, emulator.bufferState("normal"), cols);
   // The hidden screen's cursor decides which of its rows a resize keeps.
   const toAlternate = `${moveTo(normal.cursorY, normal.cursorX)}${CSI}?47h`;
-  if (active.type === "alternate") text += toAlternate + paintBuffer(active, core.buffers.alt, cols);
+  if (active.type === "alternate") text += toAlternate + paintBuffer(active, emulator.bufferState("alternate"), cols);
 
   if (modes.originMode) text += `${CSI}?6h`;
-  const row = active.cursorY - (modes.originMode ? core.buffers.active.scrollTop : 0);
+  const row = active.cursorY - (modes.originMode ? emulator.bufferState(active.type).scrollTop : 0);
   const last = cellBeforeCursor(active);
   // The cursor gets past the last column only by printing there.
   const reprint = moveTo(row, last.col) + last.style + last.chars;
   text += active.cursorX < cols ? moveTo(row, active.cursorX) : reprint;
 
   const on = [...inputModes(emulator), modes.reverseWraparoundMode && 45, modes.synchronizedOutputMode && 2026];
-  const off = [!modes.wraparoundMode && 7, core.coreService.isCursorHidden && 25];
+  const off = [!modes.wraparoundMode && 7, emulator.cursorHidden && 25];
   for (const mode of [...on, terminal.options.cursorBlink && 12]) if (mode) text += `${CSI}?${mode}h`;
   for (const mode of off) if (mode) text += `${CSI}?${mode}l`;
   if (modes.insertMode) text += `${CSI}4h`;
   text += `${CSI}20${terminal.options.convertEol ? "h" : "l"}`;
 
-  const { glevel, charset, _charsets } = core._charsetService;
+  const { designated, selected, inUse } = emulator.charsets;
   // Restoring the cursor changes the set in use without designating it.
-  const charsets = Object.assign([..._charsets], { [glevel]: charset });
+  const charsets = Object.assign([...designated], { [selected]: inUse });
   for (const [index, slot] of [..."()*+"].entries()) if (charsets[index]) text += designate(slot, charsets[index]);
-  text += SHIFTS[glevel] + styleOf(core._inputHandler._curAttrData);
-  if (!core._inputHandler._parser.precedingJoinState) return text;
+  text += SHIFTS[selected] + styleOf(emulator.attributes);
+  if (!emulator.justPrinted) return text;
   // What comes next may be a combining mark or a repeat, and either needs its character just before it.
   return text + moveTo(row, last.col) + (modes.insertMode ? `${CSI}${active.cursorX - last.col}P` : "") + last.chars;
 }
@@ -98,7 +99,11 @@ function designate(slot: string, charset: Charset): string {
   return `\x1b${slot}${charset?.q === "─" ? "0" : "B"}`;
 }
 
-function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
+function paintBuffer(
+  buffer: IBuffer,
+  { scrollTop, scrollBottom, savedCursor, tabs }: BufferState,
+  cols: number,
+): string {
   const cell = buffer.getNullCell();
   const lines = Array.from({ length: buffer.length }, (_, row) => buffer.getLine(row) as IBufferLine);
   let text = "";
@@ -111,13 +116,13 @@ function paintBuffer(buffer: IBuffer, core: CoreBuffer, cols: number): string {
     const painted = paintRow(line, cell, cols);
     if (painted) text += moveTo(row, 0) + painted;
   }
-  const stops = [...Array(cols).keys()].filter((col) => core.tabs[col]);
+  const stops = [...Array(cols).keys()].filter((col) => tabs[col]);
   if (stops.some((col, index) => col !== index * 8) || stops.length !== Math.ceil(cols / 8)) {
     text += `${CSI}3g${stops.map((col) => `${moveTo(0, col)}\x1bH`).join("")}`;
   }
-  text += `${moveTo(core.savedY, core.savedX)}${styleOf(core.savedCurAttrData)}`;
-  text += `${designate("(", core.savedCharset)}\x1b7${designate("(", undefined)}${RESET}`;
-  return `${text}${CSI}${core.scrollTop + 1};${core.scrollBottom + 1}r`;
+  text += `${moveTo(savedCursor.row, savedCursor.col)}${styleOf(savedCursor.attributes)}`;
+  text += `${designate("(", savedCursor.charset)}\x1b7${designate("(", undefined)}${RESET}`;
+  return `${text}${CSI}${scrollTop + 1};${scrollBottom + 1}r`;
 }
 
 function cellBeforeCursor(buffer: IBuffer): { col: number; style: string; chars: string } {

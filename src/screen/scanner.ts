@@ -37,6 +37,7 @@ export interface ScannerSink {
 /**
  * The one pass over all output. It writes the plain log, and hands the emulator whole, well-formed sequences, sorted
  * into plain stretches and the rest. What the emulator should not see is overwritten with NUL, which it ignores.
+ * Because the emulator never gets part of a sequence, a checkpoint needs none of the state of xterm's parser.
  */
 export class Scanner {
   private carry: Buffer;

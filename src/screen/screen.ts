@@ -23,7 +23,8 @@ export interface Modes {
 
 /**
  * A terminal's screen. Plain output waits in a backlog until someone looks, and most of it is then skipped; a terminal
- * that nobody looks at and that prints only plain output never gets an emulator at all.
+ * that nobody looks at and that prints only plain output never gets an emulator at all. The emulator is lazy
+ * because emulating every byte is no faster than tmux. A property test holds the shortcut equal to full emulation.
  */
 export class Screen {
   private built: Emulator | undefined;
@@ -51,7 +52,7 @@ export class Screen {
     return {
       applicationCursor: modes?.applicationCursorKeysMode ?? false,
       bracketedPaste: modes?.bracketedPasteMode ?? false,
-      cursorHidden: emulator?.core.coreService.isCursorHidden ?? false,
+      cursorHidden: emulator?.cursorHidden ?? false,
       frameOpen: modes?.synchronizedOutputMode ?? false,
     };
   }
@@ -63,8 +64,8 @@ export class Screen {
 
   /** No other set of characters has been chosen. */
   get usesAscii(): boolean {
-    const sets = this.withModes()?.core._charsetService;
-    return !sets?.charset && !sets?._charsets[0];
+    const sets = this.withModes()?.charsets;
+    return !sets?.inUse && !sets?.designated[0];
   }
 
   write(data: Buffer, plain: boolean): void {

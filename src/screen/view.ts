@@ -26,7 +26,7 @@ export function viewOf(emulator: Emulator): View {
   const { cols, rows, buffer } = emulator.terminal;
   const { cursorY: row, cursorX: col } = buffer.active;
   const view: View = { screen: textOf(emulator), highlighted: highlightedRows(buffer.active), cols, rows };
-  if (emulator.core.coreService.isCursorHidden) return view;
+  if (emulator.cursorHidden) return view;
   return { ...view, cursor: { row, col: Math.min(col, cols - 1) }, suggestion: suggestionOf(buffer.active) };
 }
 
@@ -34,18 +34,18 @@ export function viewOf(emulator: Emulator): View {
 function highlightedRows(buffer: IBuffer): number[] {
   const cell = buffer.getNullCell();
   const rowsWith = new Map<number, number>();
-  const looks = linesOf(buffer).map((line) => {
+  const styles = linesOf(buffer).map((line) => {
     const found = new Set<number>();
     for (let col = 0; line.getCell(col, cell); col++) {
       if (cell.getCode() > 0x20)
         found.add((cell.isBgDefault() ? 0 : 2 * cell.getBgColor() + 2) + (cell.isInverse() ? 1 : 0));
     }
-    for (const look of found) rowsWith.set(look, (rowsWith.get(look) ?? 0) + 1);
+    for (const style of found) rowsWith.set(style, (rowsWith.get(style) ?? 0) + 1);
     return [...found];
   });
   const [commonest, count] = [...rowsWith].sort((a, b) => b[1] - a[1])[0] ?? [0, 0];
   const usual = count >= PANEL_ROWS ? commonest : 0;
-  return looks.flatMap((found, row) => (found.some((look) => look !== 0 && look !== usual) ? [row] : []));
+  return styles.flatMap((found, row) => (found.some((style) => style !== 0 && style !== usual) ? [row] : []));
 }
 
 function suggestionOf(buffer: IBuffer): string | undefined {

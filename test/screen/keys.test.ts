@@ -6,9 +6,24 @@ import { test } from "../support/fixture.js";
 import { property } from "../units/property.js";
 
 const NAMES = [
-  ...["Enter Return CR", "Tab", "Escape Esc", "Backspace BSpace", "Space", "Insert Ins", "Delete Del", "Home", "End"],
-  ...["Up ArrowUp arrow-up", "Down ArrowDown", "Left ArrowLeft", "Right ArrowRight", "F1", "F5", "F12"],
-  ...["PageUp PgUp page_up", "PageDown PgDn"],
+  "Enter Return CR",
+  "Tab",
+  "Escape Esc",
+  "Backspace BSpace",
+  "Space",
+  "Insert Ins",
+  "Delete Del",
+  "Home",
+  "End",
+  "Up ArrowUp arrow-up",
+  "Down ArrowDown",
+  "Left ArrowLeft",
+  "Right ArrowRight",
+  "F1",
+  "F5",
+  "F12",
+  "PageUp PgUp page_up",
+  "PageDown PgDn",
 ].map((names) => names.split(" "));
 const MODIFIERS = ["Control+ Ctrl- C- ^", "Alt+ Meta+ M- Option-", "Shift+ S-"].map((names) => names.split(" "));
 

@@ -101,8 +101,12 @@ export function dump(terminal, describe = exactly) {
       return `${line.isWrapped ? "wrapped " : ""}${described.join(" ")}`;
     });
   return {
-    ...{ type: active.type, cursor: [active.cursorY, active.cursorX], active: cells(active), normal: cells(normal) },
-    ...{ modes: terminal.modes, hidden: terminal._core.coreService.isCursorHidden },
+    type: active.type,
+    cursor: [active.cursorY, active.cursorX],
+    active: cells(active),
+    normal: cells(normal),
+    modes: terminal.modes,
+    hidden: terminal._core.coreService.isCursorHidden,
     mouse: terminal._core.coreMouseService.activeEncoding,
   };
 }
