@@ -1,6 +1,10 @@
 #!/usr/bin/env node
-// bin.cjs, keeper.cjs and engine.cjs are all this file. Each runs the bundle of its name with V8's code cache, since
-// compiling it anew is the largest part of what termcue adds to Node's start. Node has a cache only from 22 on.
+// bin.cjs, keeper.cjs and engine.cjs are all this file. Each runs the bundle of its name with V8's code cache.
+//
+// A process is one CommonJS bundle because loading many ES modules would double the time of a call. Compiling that
+// bundle is then the largest part of what termcue adds to Node's start, and Node has a cache of its own only from
+// version 22. On Node 20 this one takes a call from 37 to 32 ms, and the first call, which starts three processes,
+// from 159 to 124 ms.
 import { accessSync, constants, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { Script } from "node:vm";
 
@@ -10,7 +14,10 @@ const LEARNING_RUNS = 8;
 const LEARNED_MS = 1000;
 
 const bundle = `${import.meta.filename.slice(0, -".cjs".length)}.bundle.cjs`;
-/** Beside the bundle, so that only someone who could change the code can change its cache. */
+/**
+ * The cache lies beside the bundle, so that only someone who could change the code can change it. In the state folder,
+ * a sandboxed caller could plant code for a caller outside the sandbox.
+ */
 const cache = `${bundle}.${process.version}-${process.arch}.v8cache`;
 /** V8 checks only the length of the source. */
 const stamp = Buffer.from(`${statSync(bundle).ctimeMs}\n`);
@@ -45,7 +52,8 @@ function writeCache(runs: number): void {
 }
 
 const setFlag = (flag: string): void => process.getBuiltinModule("node:v8").setFlagsFromString(flag);
-// Under any V8 flag Node compiles its own modules anew, for about 15 ms. The heap has taken its size from this one by now.
+// The keeper and the engine start with this flag to save memory, and the heap has taken its size from it by now. While
+// any V8 flag is set, Node compiles its own modules anew. Clearing it takes the first call from 134 to 124 ms.
 if (process.execArgv.some((flag) => flag.startsWith("--max-semi-space-size="))) setFlag("--max-semi-space-size=0");
 
 const { runs, cachedData } = readCache();
@@ -59,8 +67,9 @@ if (learned < LEARNING_RUNS) {
   process.on("exit", save);
   setTimeout(save, LEARNED_MS).unref();
 }
-// Node 20 has no middle tier, and would optimize a turn's many small functions only after thousands of turns. Later
-// versions lack the flag. It comes after the cache is saved, which would be refused for having other flags.
+// Node 20 has no middle tier, and would optimize a turn's many small functions only after thousands of turns. Over
+// 2,000 library turns, this flag takes the median from 0.68 to 0.55 ms, though the first 200 each take 0.2 ms longer.
+// Later versions lack the flag. It is set after the cache is saved, since V8 refuses one made under other flags.
 if (process.version.startsWith("v20.")) setTimeout(() => setFlag("--interrupt-budget=10000"), LEARNED_MS).unref();
 // A script has no import() of its own.
 script.runInThisContext()(require, import.meta.filename, import.meta.dirname, (path: string) => import(path));

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { type ParseArgsConfig, parseArgs } from "node:util";
+import { parseArgs } from "node:util";
 import { quote, TermcueError } from "../protocol/errors.js";
 import type { Argument, Verb } from "../tools/verb.js";
 
@@ -38,7 +38,9 @@ export function parse(verb: Verb, words: string[]): Parsed {
       },
     ]),
   );
-  const { values, tokens } = explained(verb, () => tokenize(words, options));
+  const { values, tokens } = explained(verb, () =>
+    parseArgs({ args: words, options, allowPositionals: true, tokens: true }),
+  );
   const parsed: Parsed = Object.fromEntries(
     named.map(([key, arg]) => [key, convert(values[optionName(key)] as string, `--${optionName(key)}`, arg)]),
   );
@@ -60,16 +62,6 @@ export function parse(verb: Verb, words: string[]): Parsed {
       `There are too many arguments. Quote a text that has spaces${verb.args.argv ? ", or put -- before a program" : ""}.`,
     );
   return parsed;
-}
-
-function tokenize(
-  args: string[],
-  options: ParseArgsConfig["options"],
-): { values: Record<string, unknown>; tokens: NonNullable<ReturnType<typeof parseArgs>["tokens"]> } {
-  if (args.some((word) => word.startsWith("-")))
-    return parseArgs({ args, options, allowPositionals: true, tokens: true });
-  // Loading Node's parser takes a millisecond, and most calls have no option.
-  return { values: {}, tokens: args.map((value, index) => ({ kind: "positional", index, value })) };
 }
 
 function convert(value: string | undefined, label: string, { type, fromInput, value: unit }: Argument): Parsed[string] {
