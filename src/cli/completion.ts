@@ -1,7 +1,7 @@
 // Tab completion. A shell's script only hands the line back to this verb, so it never falls behind the table of verbs.
 import { quote, TermcueError } from "../protocol/errors.js";
 import { defineVerb, type Verb } from "../tools/verb.js";
-import { offersFor } from "./offers.js";
+import { candidatesFor } from "./candidates.js";
 
 /** The exit status that tells a script to let the shell complete a file's name. */
 const FILES = 1;
@@ -55,7 +55,7 @@ export function withCompletion(others: Verb[]): Verb[] {
       const lines =
         shell === "bash"
           ? await forBash(verbs, argv)
-          : (await offersFor(verbs, argv))?.map((offer) => offer.join("\t"));
+          : (await candidatesFor(verbs, argv))?.map((candidate) => candidate.join("\t"));
       return { data: undefined, text: lines?.join("\n") ?? "", status: lines ? 0 : FILES };
     },
   });
@@ -87,7 +87,7 @@ async function forBash(verbs: Verb[], [line = "", tail = ""]: string[]): Promise
     if (quoted?.[4] === "") return text.replace(/[$`"\\]/g, "\\$&").replaceAll("!", '"\\!"');
     return text.replace(/[^\w@%+=:,./\-\P{ASCII}]/gu, "\\$&");
   };
-  return (await offersFor(verbs, words.slice(1).map(unquote)))
+  return (await candidatesFor(verbs, words.slice(1).map(unquote)))
     ?.filter(([word]) => word.startsWith(unquote(last)))
     .map(([word]) => escaped(word.slice(unquote(head).length)));
 }

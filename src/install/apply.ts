@@ -7,7 +7,7 @@ import { changes } from "./judge.js";
 import { removeEntry } from "./kinds/entry.js";
 import { dataFolder, shown } from "./locations.js";
 import { type Plan, plan, type Step } from "./plan.js";
-import { type InstallRecord, identityOf, type Owned, recordPath, writeRecord } from "./record.js";
+import { type InstallRecord, identityOf, type OwnedItem, recordPath, writeRecord } from "./record.js";
 
 /** Outlasts the ten seconds after which the lock of an installer that was killed counts as stale. */
 const LOCK_RETRIES = { retries: 300, factor: 1, minTimeout: 100 };
@@ -17,17 +17,17 @@ export async function apply(approved: Plan): Promise<Plan> {
   if (!approved.steps.some((step) => changes(step) || step.owned)) return approved;
   let path = recordPath();
   try {
-    const made = makeFolder(dataFolder());
+    const created = makeFolder(dataFolder());
     const unlock = await lock(path, { realpath: false, retries: LOCK_RETRIES });
     let current: Plan;
     try {
       // The question may have stood for a long time.
       current = plan(approved.request);
       requireApproved(current, approved);
-      current.record.folders.push(...made);
+      current.record.folders.push(...created);
       for (const step of current.steps) {
-        path = step.place.path;
-        take(step, current.record);
+        path = step.destination.path;
+        applyStep(step, current.record);
       }
       const { items, folders } = current.record;
       prune(folders);
@@ -49,41 +49,42 @@ export async function apply(approved: Plan): Promise<Plan> {
 }
 
 function requireApproved(current: Plan, approved: Plan): void {
-  const describe = ({ action, place, item }: Step): string => `${action} ${identityOf(place)} ${item?.digest}`;
+  const describe = ({ action, destination, item }: Step): string =>
+    `${action} ${identityOf(destination)} ${item?.digest}`;
   const seen = approved.steps.map(describe);
   const surprise = current.steps.find((step) => changes(step) && !seen.includes(describe(step)));
   if (!surprise) return;
-  const cause = `${shown(surprise.place.path)} is no longer as the preview found it`;
+  const cause = `${shown(surprise.destination.path)} is no longer as the preview found it`;
   throw new TermcueError("installConflict", `Nothing was changed, since ${cause}. Run the command again.`);
 }
 
-function take({ action, what, place, shared, needers, item, owned }: Step, record: InstallRecord): void {
-  const note = (now?: Owned): void => {
-    const others = record.items.filter((each) => identityOf(each.place) !== identityOf(place));
-    record.items = now && needers.length > 0 ? [...others, now] : others;
+function applyStep({ action, what, destination, shared, requiredBy, item, owned }: Step, record: InstallRecord): void {
+  const note = (now?: OwnedItem): void => {
+    const others = record.items.filter((each) => identityOf(each.destination) !== identityOf(destination));
+    record.items = now && requiredBy.length > 0 ? [...others, now] : others;
     writeRecord(record);
   };
   if (item && (action === "create" || action === "update")) {
-    const claim = { what, place, shared, setups: needers, made: owned?.made };
-    record.folders.push(...makeFolder(dirname(place.path)));
+    const claim = { what, destination, shared, setups: requiredBy, created: owned?.created };
+    record.folders.push(...makeFolder(dirname(destination.path)));
     note({ ...claim, digests: [...(owned?.digests ?? []), item.digest] });
-    note({ ...claim, made: item.write() ?? owned?.made, digests: [item.digest] });
+    note({ ...claim, created: item.write() ?? owned?.created, digests: [item.digest] });
   } else if (owned) {
-    if (action === "remove" && place.kind === "entry") removeEntry(place, owned.made);
-    else if (action === "remove") rmSync(place.path, { recursive: place.kind === "copy" });
+    if (action === "remove" && destination.kind === "entry") removeEntry(destination, owned.created);
+    else if (action === "remove") rmSync(destination.path, { recursive: destination.kind === "copy" });
     // What is kept may have been brought up to date by other means, such as a pull of the project.
     const digests = item && action === "keep" ? [item.digest] : owned.digests;
     // A launcher that someone else has replaced is theirs from now on.
-    note(item?.optional && action === "skip" ? undefined : { ...owned, digests, setups: needers });
+    note(item?.optional && action === "skip" ? undefined : { ...owned, digests, setups: requiredBy });
   }
 }
 
 /** Returns the folders that were missing. */
 function makeFolder(folder: string): string[] {
   const missing = (path: string): string[] => (existsSync(path) ? [] : [path, ...missing(dirname(path))]);
-  const made = missing(folder);
+  const created = missing(folder);
   mkdirSync(folder, { recursive: true });
-  return made;
+  return created;
 }
 
 /** Removes the empty ones, deepest first. An empty ~/.codex would pass for a host that is present. */

@@ -48,7 +48,7 @@ function conflictsOf({ steps }: Plan, changed: boolean): ErrorData | undefined {
   if (!conflicts[0]?.code) return undefined;
   const message = [
     changed ? "The rest was done, but these were left as they are:" : "Nothing was changed. In the way:",
-    ...conflicts.map(({ what, place, reason }) => `  ${what} in ${shown(place.path)}: ${reason}`),
+    ...conflicts.map(({ what, destination, reason }) => `  ${what} in ${shown(destination.path)}: ${reason}`),
     "Then run the command again.",
   ].join("\n");
   return { code: conflicts[0].code, message };

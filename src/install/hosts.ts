@@ -137,5 +137,5 @@ export const isPresent = (host: Host): boolean => existsSync(host.folder()) || h
 export function presentHosts(): Host[] {
   const hosts = HOSTS.filter(isPresent);
   if (hosts.length > 0) return hosts;
-  throw new TermcueError("hostNotFound", `Found no agent on PATH or in your home folder. Name one of: ${CHOICES}.`);
+  throw new TermcueError("hostNotFound", `Existing no agent on PATH or in your home folder. Name one of: ${CHOICES}.`);
 }

@@ -12,7 +12,7 @@ import { dataFolder, launcherPath } from "./locations.js";
 export interface Item extends Content {
   /** What the preview calls it. */
   what: string;
-  /** Left out, and no conflict, when something else has its place. */
+  /** Left out, and no conflict, when something else is at its destination. */
   optional?: true;
 }
 
@@ -33,11 +33,11 @@ export function hostItems(host: Host, root?: string): Item[] {
   const paths = root ? host.project : host.user(host.folder());
   const configs = paths.configs.map((path) => resolve(root ?? "/", path));
   const path = configs.find((each) => existsSync(each)) ?? (configs.at(-1) as string);
-  const place = { kind: "entry", path, format: host.format, section: host.section, name: "termcue" } as const;
+  const destination = { kind: "entry", path, format: host.format, section: host.section, name: "termcue" } as const;
   // A user's config is private from the start, since hosts go on to keep credentials in it.
   const server = root
-    ? entry(place, host.server("sh", ["-c", PORTABLE_START]))
-    : entry(place, host.server(startScript(), ["mcp"]), 0o600);
+    ? entry(destination, host.server("sh", ["-c", PORTABLE_START]))
+    : entry(destination, host.server(startScript(), ["mcp"]), 0o600);
   const extension = host.id === "pi" && !root ? [piExtension(host.folder())] : [];
   return [{ what: "MCP server", ...server }, ...skills(resolve(root ?? "/", paths.skills)), ...extension];
 }

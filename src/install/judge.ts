@@ -1,4 +1,4 @@
-// Decides what to do at one place, from what is there, what the record says and what is wanted.
+// Decides what to do at one destination, from what is there, what the record says and what is wanted.
 import { type ErrorCode, errnoOf, TermcueError } from "../protocol/errors.js";
 import { isTable } from "./formats/format.js";
 import type { Item } from "./items.js";
@@ -6,8 +6,8 @@ import { findCopy } from "./kinds/copy.js";
 import { conflict, requireWritable } from "./kinds/disk.js";
 import { digestOf, findEntry } from "./kinds/entry.js";
 import { findFile } from "./kinds/file.js";
-import type { Found, Place } from "./kinds/kind.js";
-import type { Owned } from "./record.js";
+import type { Destination, Existing } from "./kinds/kind.js";
+import type { OwnedItem } from "./record.js";
 
 export interface Verdict {
   /** `keep` is for what is as it should be, and `skip` for what is left out. Neither changes it, nor does `conflict`. */
@@ -19,15 +19,15 @@ export interface Verdict {
 
 export const changes = ({ action }: Verdict): boolean => ["create", "update", "remove"].includes(action);
 
-export function judgeWanted(item: Item, owned?: Owned): Verdict {
+export function judgeWanted(item: Item, owned?: OwnedItem): Verdict {
   const verdict = orConflict(() => {
-    const found = find(item.place);
+    const found = find(item.destination);
     if (found?.digest === item.digest) return { action: "keep" };
     if (found && owned && hasOnlyAdditions(found, item)) return { action: "keep", reason: "It has your additions." };
     if (found && !owned) throw conflict("termcue did not write it. Move it away to get termcue's.");
     if (found && !owned?.digests.includes(found.digest))
       throw conflict("It was changed after termcue wrote it. Delete it to get termcue's again.");
-    requireWritable(item.place.path);
+    requireWritable(item.destination.path);
     item.check?.();
     return { action: found ? "update" : "create" };
   });
@@ -36,23 +36,23 @@ export function judgeWanted(item: Item, owned?: Owned): Verdict {
     : verdict;
 }
 
-export function judgeUnwanted({ place, digests }: Owned): Verdict {
+export function judgeUnwanted({ destination, digests }: OwnedItem): Verdict {
   return orConflict(() => {
-    const found = find(place);
+    const found = find(destination);
     if (!found) return { action: "skip", reason: "It is gone already." };
     if (!digests.includes(found.digest)) throw conflict("It was changed after termcue wrote it. Delete it yourself.");
-    requireWritable(place.path);
+    requireWritable(destination.path);
     return { action: "remove" };
   });
 }
 
-function find(place: Place): Found | undefined {
-  if (place.kind === "entry") return findEntry(place);
-  return place.kind === "copy" ? findCopy(place) : findFile(place);
+function find(destination: Destination): Existing | undefined {
+  if (destination.kind === "entry") return findEntry(destination);
+  return destination.kind === "copy" ? findCopy(destination) : findFile(destination);
 }
 
 /** Hosts save a person's choices, such as "always allow", in the server's entry. */
-function hasOnlyAdditions({ entry: found }: Found, { entry = {} }: Item): boolean {
+function hasOnlyAdditions({ entry: found }: Existing, { entry = {} }: Item): boolean {
   return isTable(found) && digestOf({ ...found, ...entry }) === digestOf(found);
 }
 

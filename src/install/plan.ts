@@ -5,9 +5,9 @@ import { spaceOf } from "../store/space.js";
 import { type Host, hostNamed, presentHosts } from "./hosts.js";
 import { hostItems, type Item, sharedItems } from "./items.js";
 import { judgeUnwanted, judgeWanted, type Verdict } from "./judge.js";
-import type { Place } from "./kinds/kind.js";
+import type { Destination } from "./kinds/kind.js";
 import { realPath } from "./locations.js";
-import { distinct, type InstallRecord, identityOf, type Owned, readRecord, type Setup, without } from "./record.js";
+import { distinct, type InstallRecord, identityOf, type OwnedItem, readRecord, type Setup, without } from "./record.js";
 
 export interface Request {
   /** With none: the hosts that are present or, to remove, all that were set up. */
@@ -19,14 +19,14 @@ export interface Request {
 
 export interface Step extends Verdict {
   what: string;
-  place: Place;
+  destination: Destination;
   shared?: true;
   /** The setups of this request that it is for. */
   setups: Setup[];
   /** Who needs it afterwards. With nobody, it leaves the record. */
-  needers: Setup[];
+  requiredBy: Setup[];
   item?: Item;
-  owned?: Owned;
+  owned?: OwnedItem;
 }
 
 export interface Plan {
@@ -70,18 +70,18 @@ function installation(wanted: { setup: Setup; items: Item[] }[], record: Install
   const setups = wanted.map(({ setup }) => setup);
   const steps = new Map<string, Step>();
   const want = (item: Item, by: Setup[], shared?: true): void => {
-    const id = identityOf(item.place);
-    const owned = record.items.find(({ place }) => identityOf(place) === id);
-    const { what, place } = item;
-    const needers = shared ? recorded : (owned?.setups ?? []);
+    const id = identityOf(item.destination);
+    const owned = record.items.find(({ destination }) => identityOf(destination) === id);
+    const { what, destination } = item;
+    const requiredBy = shared ? recorded : (owned?.setups ?? []);
     const step = steps.get(id) ?? {
       what,
-      place,
+      destination,
       shared,
       item,
       owned,
       setups: [],
-      needers,
+      requiredBy,
       ...judgeWanted(item, owned),
     };
     steps.set(id, { ...step, setups: [...step.setups, ...by] });
@@ -93,14 +93,14 @@ function installation(wanted: { setup: Setup; items: Item[] }[], record: Install
   const blocked = [...steps.values()].flatMap((step) => (step.action === "conflict" ? step.setups : []));
   const current = [...steps.values()].map((step): Step => {
     const free = without(step.setups, blocked);
-    const held = step.action === "create" && free.length === 0 && !(step.shared && step.needers.length > 0);
-    const needers = distinct([...step.needers, ...free]);
+    const held = step.action === "create" && free.length === 0 && !(step.shared && step.requiredBy.length > 0);
+    const requiredBy = distinct([...step.requiredBy, ...free]);
     return held
       ? { ...step, action: "skip", reason: "It waits for the conflict to be settled." }
-      : { ...step, needers };
+      : { ...step, requiredBy };
   });
   const going = without(setups, blocked);
-  const obsolete = record.items.filter(({ place }) => !steps.has(identityOf(place)));
+  const obsolete = record.items.filter(({ destination }) => !steps.has(identityOf(destination)));
   return [
     ...current,
     ...obsolete.flatMap((owned) => release(owned, owned.shared && going.length > 0 ? owned.setups : going)),
@@ -110,18 +110,20 @@ function installation(wanted: { setup: Setup; items: Item[] }[], record: Install
 function removal(setups: Setup[], { items }: InstallRecord): Step[] {
   const own = items.filter(({ shared }) => !shared).flatMap((owned) => release(owned, setups));
   // An entry that has to stay goes on working.
-  const staying = own.flatMap((step) => (step.action === "conflict" && step.place.kind === "entry" ? step.setups : []));
+  const staying = own.flatMap((step) =>
+    step.action === "conflict" && step.destination.kind === "entry" ? step.setups : [],
+  );
   const shared = items.filter((owned) => owned.shared).toReversed();
   return [...own, ...shared.flatMap((owned) => release(owned, without(setups, staying)))];
 }
 
 /** The step, if any, by which these setups stop needing something. */
-function release(owned: Owned, leaving: Setup[]): Step[] {
-  const needers = without(owned.setups, leaving);
-  if (needers.length === owned.setups.length) return [];
-  const step = { what: owned.what, place: owned.place, shared: owned.shared, owned, needers };
-  const setups = without(owned.setups, needers);
-  if (needers.length > 0) return [{ ...step, setups, action: "keep", reason: "Another setup uses it." }];
+function release(owned: OwnedItem, leaving: Setup[]): Step[] {
+  const requiredBy = without(owned.setups, leaving);
+  if (requiredBy.length === owned.setups.length) return [];
+  const step = { what: owned.what, destination: owned.destination, shared: owned.shared, owned, requiredBy };
+  const setups = without(owned.setups, requiredBy);
+  if (requiredBy.length > 0) return [{ ...step, setups, action: "keep", reason: "Another setup uses it." }];
   const verdict = judgeUnwanted(owned);
-  return [{ ...step, setups, ...verdict, needers: verdict.action === "conflict" ? owned.setups : [] }];
+  return [{ ...step, setups, ...verdict, requiredBy: verdict.action === "conflict" ? owned.setups : [] }];
 }

@@ -34,13 +34,17 @@ export function preview(plan: Plan): Preview {
 }
 
 function describe(step: Step): PreviewStep {
-  const { action, reason, code, what, place, shared, setups, item } = step;
-  const target = realPath(place.path);
+  const { action, reason, code, what, destination, shared, setups, item } = step;
+  const target = realPath(destination.path);
   return {
-    ...{ action, what, path: place.path, reason, code },
-    target: target === place.path ? undefined : target,
+    action,
+    what,
+    path: destination.path,
+    reason,
+    code,
+    target: target === destination.path ? undefined : target,
     hosts: shared ? [] : [...new Set(setups.map(nameOf))],
-    key: place.kind === "entry" ? `${place.section}.${place.name}` : undefined,
+    key: destination.kind === "entry" ? `${destination.section}.${destination.name}` : undefined,
     entry: changes(step) ? item?.entry : undefined,
   };
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { TermcueError } from "../protocol/errors.js";
 import { writeAtomically } from "./kinds/disk.js";
-import type { Made, Place } from "./kinds/kind.js";
+import type { CreatedContainer, Destination } from "./kinds/kind.js";
 import { dataFolder, realPath, shown } from "./locations.js";
 
 const VERSION = 1;
@@ -16,20 +16,23 @@ export interface Setup {
   folder: string;
 }
 
-export interface Owned {
+export interface OwnedItem {
   what: string;
-  place: Place;
+  destination: Destination;
   /** Of what termcue wrote. While it is being replaced there are two, so that a crash disowns nothing. */
   digests: string[];
   /** Who needs it. It is removed with the last of them. */
   setups: Setup[];
   /** Needed by every setup. */
   shared?: true;
-  made?: Made;
+  created?: CreatedContainer;
 }
 
+/** The file has other names for two of the fields. */
+type StoredItem = Omit<OwnedItem, "destination" | "created"> & { place: Destination; made?: CreatedContainer };
+
 export interface InstallRecord {
-  items: Owned[];
+  items: OwnedItem[];
   /** The folders that the installer made. */
   folders: string[];
 }
@@ -43,10 +46,10 @@ export const without = (setups: Setup[], others: Setup[]): Setup[] =>
 export const distinct = (setups: Setup[]): Setup[] =>
   setups.filter((setup, index) => setups.findIndex((other) => sameSetup(setup, other)) === index);
 
-/** Equal for two ways to one place: people link one host's skills folder to another's. */
-export function identityOf(place: Place): string {
-  const path = join(realPath(dirname(place.path)), basename(place.path));
-  return place.kind === "entry" ? `${path}\0${place.section}\0${place.name}` : path;
+/** Equal for two paths to one destination: people link one host's skills folder to another's. */
+export function identityOf(destination: Destination): string {
+  const path = join(realPath(dirname(destination.path)), basename(destination.path));
+  return destination.kind === "entry" ? `${path}\0${destination.section}\0${destination.name}` : path;
 }
 
 export const recordPath = (): string => join(dataFolder(), "installed.json");
@@ -58,7 +61,8 @@ export function readRecord(): InstallRecord {
     const { version, items, folders } = JSON.parse(readFileSync(recordPath(), "utf8"));
     if (version > VERSION)
       throw new TermcueError("versionMismatch", `${name} is from a newer termcue (format ${version}). Use that one.`);
-    if (version === VERSION && items.every(isOwned) && folders.every(isText)) return { items, folders };
+    if (version === VERSION && items.every(isStoredItem) && folders.every(isText))
+      return { items: items.map(fromStored), folders };
     throw new Error("its fields are not a record's");
   } catch (error) {
     if (error instanceof TermcueError) throw error;
@@ -67,12 +71,21 @@ export function readRecord(): InstallRecord {
   }
 }
 
-export function writeRecord(record: InstallRecord): void {
-  if (record.items.length + record.folders.length === 0) rmSync(recordPath(), { force: true });
-  else writeAtomically(recordPath(), `${JSON.stringify({ version: VERSION, ...record }, null, 2)}\n`);
+export function writeRecord({ items, folders }: InstallRecord): void {
+  const stored = { version: VERSION, items: items.map(toStored), folders };
+  if (items.length + folders.length === 0) rmSync(recordPath(), { force: true });
+  else writeAtomically(recordPath(), `${JSON.stringify(stored, null, 2)}\n`);
+}
+
+function toStored({ what, destination, created, ...rest }: OwnedItem): StoredItem {
+  return { what, place: destination, ...rest, made: created };
+}
+
+function fromStored({ place, made, ...rest }: StoredItem): OwnedItem {
+  return { ...rest, destination: place, created: made };
 }
 
 const isText = (value: unknown): boolean => typeof value === "string";
 
-const isOwned = ({ place, digests, setups }: Owned): boolean =>
+const isStoredItem = ({ place, digests, setups }: StoredItem): boolean =>
   isText(place.path) && digests.every(isText) && setups.every(({ host, folder }) => isText(host) && isText(folder));

@@ -11,9 +11,17 @@ export type Policy = (typeof POLICIES)[number];
 
 /** Each with its name in termcue's other calls. */
 export const TASK_KEYS = {
-  ...{ enter: "Enter", tab: "Tab", escape: "Escape" },
-  ...{ "arrow-up": "Up", "arrow-down": "Down", "arrow-left": "Left", "arrow-right": "Right" },
-  ...{ backspace: "Backspace", delete: "Delete", "ctrl-c": "Ctrl+C", "ctrl-d": "Ctrl+D" },
+  enter: "Enter",
+  tab: "Tab",
+  escape: "Escape",
+  "arrow-up": "Up",
+  "arrow-down": "Down",
+  "arrow-left": "Left",
+  "arrow-right": "Right",
+  backspace: "Backspace",
+  delete: "Delete",
+  "ctrl-c": "Ctrl+C",
+  "ctrl-d": "Ctrl+D",
 };
 
 /** Stated for users in docs/tasks.md. The counts are for each origin. */

@@ -73,8 +73,13 @@ class Cast {
     this.size = `${firstSize.cols}x${firstSize.rows}`;
     // The command is left out: casts get shared, and a command line may hold a secret that its output does not.
     const header = {
-      ...{ version: 2, width: firstSize.cols, height: firstSize.rows, title: info.name },
-      ...{ timestamp: Math.floor(info.createdAt / 1000), duration: durationMs / 1000, env: { TERM: "xterm-256color" } },
+      version: 2,
+      width: firstSize.cols,
+      height: firstSize.rows,
+      title: info.name,
+      timestamp: Math.floor(info.createdAt / 1000),
+      duration: durationMs / 1000,
+      env: { TERM: "xterm-256color" },
       theme: { fg: THEME.foreground, bg: THEME.background, palette: PALETTE.slice(0, 16).join(":") },
     };
     this.pending = `${JSON.stringify(header)}\n`;

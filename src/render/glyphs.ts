@@ -1,6 +1,6 @@
 import type { Canvas, Font, Paint } from "canvaskit-wasm";
 import { CELL } from "../screen/cell-size.js";
-import type { FontName, Kit } from "./kit.js";
+import type { FontName, Rasterizer } from "./rasterizer.js";
 
 /** In pixels. DejaVu Sans Mono is 9 wide at 15, and Unifont is drawn on a grid of 16. */
 const SIZES: Partial<Record<FontName, number>> = { rest: 16, emoji: 16 };
@@ -25,7 +25,7 @@ export class Glyphs {
   private readonly found = new Map<string, Glyph[]>();
 
   constructor(
-    private readonly kit: Kit,
+    private readonly rasterizer: Rasterizer,
     private readonly canvas: Canvas,
     private readonly paint: Paint,
   ) {}
@@ -60,7 +60,7 @@ export class Glyphs {
     const styled = bold ? (italic ? "boldItalic" : "bold") : italic ? "italic" : "regular";
     const colourful = wide && char > "\x7f" && /\p{Emoji}/u.test(char);
     const order: FontName[] = [...(colourful ? ["emoji" as const] : []), styled, "regular", "rest", "emoji"];
-    const name = order.find((each) => this.kit.typeface(each).getGlyphIDs(char)[0]);
+    const name = order.find((each) => this.rasterizer.typeface(each).getGlyphIDs(char)[0]);
     if (!name) return this.find("\ufffd", false, false, false);
     const imitates = name !== styled && name !== "emoji";
     const font = this.font(name, imitates && italic);
@@ -69,7 +69,7 @@ export class Glyphs {
   }
 
   private font(name: FontName, slanted: boolean): Font {
-    const { skia, typeface } = this.kit;
+    const { skia, typeface } = this.rasterizer;
     let font = this.fonts.get(name + slanted);
     if (font) return font;
     font = new skia.Font(typeface(name), SIZES[name] ?? MONO_SIZE);

@@ -6,7 +6,7 @@ import type { Look, Results } from "../protocol/requests.js";
 import { CELL } from "../screen/cell-size.js";
 import type { Box } from "./boxes.js";
 import { Glyphs } from "./glyphs.js";
-import { type Kit, loadKit } from "./kit.js";
+import { loadRasterizer, type Rasterizer } from "./rasterizer.js";
 import { type Shape, shapeOf } from "./shapes.js";
 
 type Picture = Results["picture"];
@@ -19,23 +19,23 @@ const DIM_OPACITY = 0.55;
 const RULES = { u: 16, s: 9, o: 0 };
 
 export async function renderPng(picture: Picture): Promise<Buffer> {
-  const kit = await loadKit();
+  const rasterizer = await loadRasterizer();
   const { cols, rows } = picture.view;
   // Cells stay a whole number of pixels, or seams would show between them.
   const room = (MAX_SIDE - 2 * MARGIN) / Math.max(cols * CELL.width, rows * CELL.height);
   const scale = Math.min(1, Math.floor(room * CELL.width) / CELL.width);
   const side = (pixels: number): number => Math.round(pixels * scale) + 2 * MARGIN;
-  const surface = kit.skia.MakeSurface(side(cols * CELL.width), side(rows * CELL.height));
+  const surface = rasterizer.skia.MakeSurface(side(cols * CELL.width), side(rows * CELL.height));
   if (!surface) throw new TermcueError("resourceLimit", "There is no memory for the picture. Read the screen as text.");
   const canvas = surface.getCanvas();
-  const painter = new Painter(kit, canvas, scale);
+  const painter = new Painter(rasterizer, canvas, scale);
   try {
-    canvas.clear(kit.skia.parseColorString(THEME.background));
+    canvas.clear(rasterizer.skia.parseColorString(THEME.background));
     canvas.translate(MARGIN, MARGIN);
     canvas.scale(scale, scale);
     // All backgrounds come first, since a glyph may lean into the next cell.
-    eachCell(picture, canvas, (_chars, width, look) => painter.ground(width, look));
-    eachCell(picture, canvas, (chars, width, look) => painter.text(chars, width, look));
+    eachCell(picture, canvas, (_chars, width, style) => painter.background(width, style));
+    eachCell(picture, canvas, (chars, width, style) => painter.text(chars, width, style));
     const image = surface.makeImageSnapshot();
     const png = Buffer.from(image.encodeToBytes() as Uint8Array);
     image.delete();
@@ -47,26 +47,26 @@ export async function renderPng(picture: Picture): Promise<Buffer> {
 }
 
 /** Calls `draw` with the canvas's origin at each character in turn. The cursor is a block behind its character. */
-function eachCell(picture: Picture, canvas: Canvas, draw: (chars: string, width: number, look: Look) => void): void {
+function eachCell(picture: Picture, canvas: Canvas, draw: (chars: string, width: number, style: Look) => void): void {
   const { cursor } = picture.view;
   for (const [row, line] of picture.lines.entries()) {
     for (const [col, chars] of line.chars.entries()) {
       if (chars === "") continue;
       const cells = line.chars[col + 1] === "" ? 2 : 1;
-      const look = picture.looks[line.looks[col] as number] as Look;
+      const style = picture.looks[line.looks[col] as number] as Look;
       const atCursor = cursor?.row === row && cursor.col >= col && cursor.col < col + cells;
-      if (!atCursor && chars === " " && look[1] === THEME.background && !look[2]) continue;
+      if (!atCursor && chars === " " && style[1] === THEME.background && !style[2]) continue;
       canvas.save();
       canvas.translate(col * CELL.width, row * CELL.height);
-      draw(chars, cells * CELL.width, atCursor ? cursorLook(look) : look);
+      draw(chars, cells * CELL.width, atCursor ? cursorStyle(style) : style);
       canvas.restore();
     }
   }
 }
 
 /** Light on a dark cell and dark on a light one, so that it shows on any. */
-function cursorLook([, ground, marks]: Look): Look {
-  const [red, green, blue] = Buffer.from(ground.slice(1), "hex") as unknown as [number, number, number];
+function cursorStyle([, background, marks]: Look): Look {
+  const [red, green, blue] = Buffer.from(background.slice(1), "hex") as unknown as [number, number, number];
   const light = 0.3 * red + 0.59 * green + 0.11 * blue > 128;
   return light ? [THEME.foreground, THEME.background, marks] : [THEME.background, THEME.foreground, marks];
 }
@@ -77,17 +77,17 @@ class Painter {
   private readonly glyphs: Glyphs;
 
   constructor(
-    private readonly kit: Kit,
+    private readonly rasterizer: Rasterizer,
     private readonly canvas: Canvas,
     private readonly scale: number,
   ) {
-    this.paint = new kit.skia.Paint();
+    this.paint = new rasterizer.skia.Paint();
     this.paint.setStrokeWidth(1);
-    this.glyphs = new Glyphs(kit, canvas, this.paint);
+    this.glyphs = new Glyphs(rasterizer, canvas, this.paint);
   }
 
-  ground(width: number, [, ground]: Look): void {
-    this.colour(ground, 1);
+  background(width: number, [, background]: Look): void {
+    this.colour(background, 1);
     this.fill([0, 0, width, CELL.height]);
   }
 
@@ -106,7 +106,7 @@ class Painter {
   }
 
   private shape(shape: Shape): void {
-    const { Path, PaintStyle } = this.kit.skia;
+    const { Path, PaintStyle } = this.rasterizer.skia;
     if ("boxes" in shape) {
       // Strokes that cross would show twice as strong where they are dim.
       const layered = shape.boxes.length > 1 && (this.paint.getColor()[3] as number) < 1;

@@ -15,8 +15,15 @@ const [POINTS_RIGHT, POINTS_LEFT] = [`M0 0L${W} ${H / 2}L0 ${H}`, `M${W} 0L0 ${H
 
 /** The private-use characters are Powerline's separators, which prompts and status lines use. */
 const STROKED: Record<string, string> = {
-  ...{ "╭": arc(1, 1), "╮": arc(-1, 1), "╯": arc(-1, -1), "╰": arc(1, -1) },
-  ...{ "╱": RISING, "╲": FALLING, "╳": RISING + FALLING, "\ue0b1": POINTS_RIGHT, "\ue0b3": POINTS_LEFT },
+  "╭": arc(1, 1),
+  "╮": arc(-1, 1),
+  "╯": arc(-1, -1),
+  "╰": arc(1, -1),
+  "╱": RISING,
+  "╲": FALLING,
+  "╳": RISING + FALLING,
+  "\ue0b1": POINTS_RIGHT,
+  "\ue0b3": POINTS_LEFT,
 };
 const FILLED: Record<string, string> = { "\ue0b0": POINTS_RIGHT, "\ue0b2": POINTS_LEFT };
 

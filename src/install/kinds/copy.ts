@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Content, CopyPlace, Found } from "./kind.js";
+import type { Content, CopyDestination, Existing } from "./kind.js";
 
 /** From a path in the copy to the file that it comes from. */
 type Files = [string, string][];
@@ -10,7 +10,7 @@ type Files = [string, string][];
 export function copy(path: string, source: string): Content {
   const files = [...layOut(source)].flatMap(([to, from]) => filesIn(from, to, "node_modules"));
   return {
-    place: { kind: "copy", path },
+    destination: { kind: "copy", path },
     digest: digestOf(files),
     write() {
       const [staged, old] = [`${path}.new`, `${path}.old`];
@@ -30,7 +30,7 @@ export function copy(path: string, source: string): Content {
   };
 }
 
-export function findCopy({ path }: CopyPlace): Found | undefined {
+export function findCopy({ path }: CopyDestination): Existing | undefined {
   return lstatSync(path, { throwIfNoEntry: false }) && { digest: digestOf(filesIn(path, ".")) };
 }
 

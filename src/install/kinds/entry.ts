@@ -7,7 +7,7 @@ import { type Entry, type Format, type FormatName, isTable, lineAt, Malformed } 
 import { json } from "../formats/json.js";
 import { toml } from "../formats/toml.js";
 import { conflict, readIfPresent, writeAtomically } from "./disk.js";
-import type { Content, EntryPlace, Found, Made } from "./kind.js";
+import type { Content, CreatedContainer, EntryDestination, Existing } from "./kind.js";
 
 const FORMATS: Record<FormatName, Format> = {
   json: json({ disallowComments: true }),
@@ -26,33 +26,43 @@ interface Config {
 }
 
 /** `mode` is for a config file that does not exist yet. */
-export function entry(place: EntryPlace, value: Entry, mode?: number): Content {
+export function entry(destination: EntryDestination, value: Entry, mode?: number): Content {
   const edited = (config: Config): string =>
-    verified(place, config, FORMATS[place.format].set(config.text, place.section, place.name, value), value);
+    verified(
+      destination,
+      config,
+      FORMATS[destination.format].set(config.text, destination.section, destination.name, value),
+      value,
+    );
   return {
-    place,
+    destination,
     digest: digestOf(value),
     entry: value,
-    check: () => void edited(load(place)),
+    check: () => void edited(load(destination)),
     write() {
-      const config = load(place);
-      writeAtomically(place.path, config.mark + edited(config), mode);
+      const config = load(destination);
+      writeAtomically(destination.path, config.mark + edited(config), mode);
       return config.exists ? (config.entries ? undefined : "section") : "file";
     },
   };
 }
 
-export function findEntry(place: EntryPlace): Found | undefined {
-  const value = load(place).entries?.[place.name];
+export function findEntry(destination: EntryDestination): Existing | undefined {
+  const value = load(destination).entries?.[destination.name];
   return value === undefined ? undefined : { digest: digestOf(value), entry: value };
 }
 
-export function removeEntry(place: EntryPlace, made?: Made): void {
-  const config = load(place);
-  const text = FORMATS[place.format].remove(config.text, place.section, place.name, made !== undefined);
-  verified(place, config, text, undefined);
-  if (made === "file" && /^[\s{}]*$/.test(text) && lstatSync(place.path).isFile()) rmSync(place.path);
-  else writeAtomically(place.path, config.mark + text);
+export function removeEntry(destination: EntryDestination, created?: CreatedContainer): void {
+  const config = load(destination);
+  const text = FORMATS[destination.format].remove(
+    config.text,
+    destination.section,
+    destination.name,
+    created !== undefined,
+  );
+  verified(destination, config, text, undefined);
+  if (created === "file" && /^[\s{}]*$/.test(text) && lstatSync(destination.path).isFile()) rmSync(destination.path);
+  else writeAtomically(destination.path, config.mark + text);
 }
 
 /** The same for equal values, whatever the order of their keys: hosts rewrite their files. */
@@ -64,7 +74,7 @@ export function digestOf(value: unknown): string {
   return fingerprint(JSON.stringify(value, ordered) ?? "");
 }
 
-function load({ path, format, section }: EntryPlace): Config {
+function load({ path, format, section }: EntryDestination): Config {
   const bytes = readIfPresent(path);
   const whole = String(bytes ?? "");
   const mark = whole.startsWith("\ufeff") ? "\ufeff" : "";
@@ -83,7 +93,7 @@ function load({ path, format, section }: EntryPlace): Config {
 }
 
 /** Reads an edit back before it is written: the entry must be as meant, and all else as it was. */
-function verified({ format, section, name }: EntryPlace, { data }: Config, text: string, value?: Entry): string {
+function verified({ format, section, name }: EntryDestination, { data }: Config, text: string, value?: Entry): string {
   const withEntry = (all: Record<string, unknown>, own: unknown): string =>
     digestOf({ ...all, [section]: { ...(all[section] as object), [name]: own } });
   const after = FORMATS[format].read(text);

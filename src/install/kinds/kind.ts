@@ -1,27 +1,27 @@
 import type { Entry, FormatName } from "../formats/format.js";
 
-/** Where an owned thing is. These are stored in the record. */
-export type FilePlace = { kind: "file"; path: string };
-export type EntryPlace = { kind: "entry"; path: string; format: FormatName; section: string; name: string };
-export type CopyPlace = { kind: "copy"; path: string };
-export type Place = FilePlace | EntryPlace | CopyPlace;
+/** Where an item is installed. These are stored in the record. */
+export type FileDestination = { kind: "file"; path: string };
+export type EntryDestination = { kind: "entry"; path: string; format: FormatName; section: string; name: string };
+export type CopyDestination = { kind: "copy"; path: string };
+export type Destination = FileDestination | EntryDestination | CopyDestination;
 
-/** What had to be made to hold an entry, and goes with it if nothing else has moved in. */
-export type Made = "file" | "section";
+/** What had to be created to hold an entry. It is removed with the entry, if it is then empty. */
+export type CreatedContainer = "file" | "section";
 
-/** What is at a place now. */
-export interface Found {
+/** What is at a destination now. */
+export interface Existing {
   digest: string;
   /** The value, where it is an entry. */
   entry?: unknown;
 }
 
-/** Something that the installer wants at a place. */
+/** Something that the installer wants at a destination. */
 export interface Content {
-  place: Place;
+  destination: Destination;
   digest: string;
   entry?: Entry;
   /** Throws if `write` could not do its job, and changes nothing. */
   check?(): void;
-  write(): Made | undefined;
+  write(): CreatedContainer | undefined;
 }

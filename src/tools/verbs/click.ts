@@ -28,7 +28,10 @@ export const click = defineVerb({
   },
   async run(values, context) {
     const mouse = {
-      ...{ text: values.text, row: fromOne(values.row), col: fromOne(values.col), count: values.count },
+      text: values.text,
+      row: fromOne(values.row),
+      col: fromOne(values.col),
+      count: values.count,
       button: oneOf(values.button, "a button", ["left", "middle", "right"]),
       scroll: oneOf(values.scroll, "a way to scroll", ["up", "down"]),
     };

@@ -1,4 +1,4 @@
-// Loads the rasteriser, which is Skia as WebAssembly, and the fonts. Neither looks at the system's fonts.
+// Loads the rasterizer, which is Skia as WebAssembly, and the fonts. Neither looks at the system's fonts.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -7,20 +7,20 @@ import type { CanvasKit, Typeface } from "canvaskit-wasm";
 /** scripts/picture-files.mjs says which fonts these are. */
 export type FontName = "regular" | "bold" | "italic" | "boldItalic" | "emoji" | "rest";
 
-export interface Kit {
+export interface Rasterizer {
   skia: CanvasKit;
   /** Unpacks a font when it is first needed. */
   typeface(name: FontName): Typeface;
 }
 
-let loaded: Promise<Kit> | undefined;
+let loaded: Promise<Rasterizer> | undefined;
 
-export function loadKit(): Promise<Kit> {
+export function loadRasterizer(): Promise<Rasterizer> {
   loaded ??= load();
   return loaded;
 }
 
-async function load(): Promise<Kit> {
+async function load(): Promise<Rasterizer> {
   const packages = createRequire(import.meta.filename);
   const folder = join(packages.resolve("termcue/package.json"), "../dist/pictures");
   const skia: CanvasKit = await packages(join(folder, "canvaskit.cjs"))();

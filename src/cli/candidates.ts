@@ -1,4 +1,4 @@
-// What Tab offers, whatever the shell.
+// The candidates for tab completion, whatever the shell.
 import { Client } from "../client/client.js";
 import { oneLine } from "../tools/text/plain.js";
 import type { Verb } from "../tools/verb.js";
@@ -7,15 +7,15 @@ import { optionName } from "./parse.js";
 
 const SHELLS = ["bash", "zsh", "fish"];
 
-type Offer = [word: string, help?: string];
+type Candidate = [word: string, help?: string];
 
 /** What may stand as the last of `words`, which is still being typed. Nothing, if that is a file's name. */
-export async function offersFor(verbs: Verb[], words: string[]): Promise<Offer[] | undefined> {
+export async function candidatesFor(verbs: Verb[], words: string[]): Promise<Candidate[] | undefined> {
   const [name, ...before] = words.slice(0, -1);
   if (name === undefined || name === "help") return verbs.map(({ name, summary }) => [name, summary]);
   const verb = verbs.find((each) => each.name === name);
   if (!verb || before.includes("--")) return undefined;
-  if (verb.usage) return offersInGrammar(verb.usage(), before[0]);
+  if (verb.usage) return candidatesInGrammar(verb.usage(), before[0]);
 
   const named = offeredOptions(verb);
   const valued = (word?: string): string | undefined =>
@@ -34,14 +34,14 @@ export async function offersFor(verbs: Verb[], words: string[]): Promise<Offer[]
 }
 
 /** Each line of such a usage is `termcue VERB OPERATION FLAGS`. */
-function offersInGrammar(usage: string, operation: string | undefined): Offer[] {
+function candidatesInGrammar(usage: string, operation: string | undefined): Candidate[] {
   const lines = usage.split("\n").map((line) => line.split(" ").slice(2));
   if (operation === undefined) return lines.map(([first = ""]) => [first]);
   const flags = lines.find(([first]) => first === operation)?.join(" ");
   return (flags?.match(/--[\w-]+/g) ?? []).map((flag) => [flag]);
 }
 
-async function terminalNames(before: string[]): Promise<Offer[]> {
+async function terminalNames(before: string[]): Promise<Candidate[]> {
   const given = (option: string): string | undefined =>
     before.findLast((_, index) => before[index - 1] === option) ??
     before.findLast((word) => word.startsWith(`${option}=`))?.slice(option.length + 1);
