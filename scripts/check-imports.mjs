@@ -34,7 +34,6 @@ const FOLDERS = {
 /** The engine's layers, from the bottom up. Each may import itself and those before it. */
 const ENGINE = [
   "core/keeper-link.ts",
-  "core/cancellation.ts",
   "core/patterns.ts",
   "core/terminal/",
   "core/call.ts",

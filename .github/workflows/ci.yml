@@ -35,6 +35,8 @@ jobs:
       options: --privileged --init
     steps:
       - uses: actions/checkout@v5
+        # The upgrade tests build the last release.
+        with: { fetch-depth: 0 }
       # Ubuntu's kernel denies namespaces to an ordinary user.
       - run: echo 0 >/proc/sys/kernel/apparmor_restrict_unprivileged_userns
       - run: .ci/run --node ${{ matrix.node }} ${{ matrix.user }}
@@ -49,6 +51,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
+        with: { fetch-depth: 0 }
       - uses: actions/setup-node@v5
         with:
           node-version: ${{ matrix.node }}

@@ -1,7 +1,6 @@
 import type { Marks } from "../../protocol/keeper.js";
 import type { Scope } from "../../protocol/requests.js";
 import type { PartialReply } from "../../protocol/types.js";
-import type { Cancellation } from "./cancellation.js";
 import type { ClientId, Principal } from "./terminal/kind.js";
 import type { Probe } from "./terminal/program.js";
 import type { Terminal } from "./terminal/terminal.js";
@@ -53,7 +52,7 @@ export interface Call {
   timeoutMs: number;
   /** On the clock of `performance.now()`. */
   startedAt: number;
-  signal: Cancellation;
+  signal: AbortSignal;
   /** Whether the caller is the person at this terminal, and so may type while a person has control. */
   isPersonAt: (terminal: Terminal) => boolean;
   /** What the keeper saw straight after this call's input, at event `seq`. It saves the wait its first probe. */

@@ -7,7 +7,6 @@ import { DEFAULTS, LIMITS } from "../../protocol/limits.js";
 import { ENVELOPE, type Envelope, HELLO, type Method, REQUESTS } from "../../protocol/requests.js";
 import type { PartialReply } from "../../protocol/types.js";
 import type { Call, Caller } from "../core/call.js";
-import { Cancellation } from "../core/cancellation.js";
 import { undoAnswer } from "../core/replies/receipts.js";
 import type { Terminal } from "../core/terminal/terminal.js";
 import { dispatch } from "./dispatch.js";
@@ -17,11 +16,14 @@ import type { Services } from "./services.js";
 /** Answers that a client has left unread. One that lets this much pile up is stuck, and is dropped. */
 const UNREAD_BYTES = 4 * LIMITS.readBytes;
 
+const cancelled = (): TermcueError =>
+  new TermcueError("cancelled", "The wait was cancelled. The program keeps running.");
+
 /** One client: its identity, and its calls that are under way. */
 export class Connection {
   private readonly channel: Channel;
   private caller: Caller | undefined;
-  private readonly calls = new Map<string, Cancellation>();
+  private readonly calls = new Map<string, AbortController>();
   /** The keys of the answers that it has yet to confirm, with the terminals that hold their receipts. */
   private readonly unconfirmed = new Map<string, Terminal>();
 
@@ -63,6 +65,7 @@ export class Connection {
     const { services } = this;
     const params = checked(REQUESTS[method].params, envelope.params);
     caller.principal = services.principals.of(caller);
+    const cancel = new AbortController();
     const call: Call = {
       key,
       earlier: FIRST_TRY,
@@ -70,12 +73,12 @@ export class Connection {
       scope,
       timeoutMs,
       startedAt: performance.now(),
-      signal: new Cancellation(),
+      signal: cancel.signal,
       isPersonAt: (terminal) => services.access.isPersonAt(caller, terminal),
       awaitConfirmation: confirms ? (terminal) => this.unconfirmed.set(key, terminal) : undefined,
       report: progress ? (partial) => this.report(key, partial) : undefined,
     };
-    this.calls.set(key, call.signal);
+    this.calls.set(key, cancel);
     if (!caller.standby) this.onCall(1);
     try {
       return await dispatch(method, params, call, retry, services);
@@ -97,7 +100,7 @@ export class Connection {
 
   /** A call that was answered just as its caller gave up has delivered nothing. */
   private cancel(key: string): void {
-    this.calls.get(key)?.abort();
+    this.calls.get(key)?.abort(cancelled());
     this.unconfirmed.delete(key);
     for (const terminal of this.services.registry.all()) undoAnswer(terminal, key);
   }
@@ -106,7 +109,7 @@ export class Connection {
     const { caller, services } = this;
     if (!caller) return;
     caller.cutOff = caller.link !== undefined;
-    for (const call of this.calls.values()) call.abort();
+    for (const call of this.calls.values()) call.abort(cancelled());
     // A link that drops may have lost only the confirmation. Its caller cancels or retries what it did not get.
     if (caller.left || !caller.cutOff) for (const [key, terminal] of this.unconfirmed) undoAnswer(terminal, key);
     services.disconnects.onDisconnect(caller);

@@ -1,6 +1,5 @@
 import type { ProbeResult } from "../../protocol/keeper.js";
 import type { Call } from "../core/call.js";
-import { Cancellation } from "../core/cancellation.js";
 import type { Registry } from "../core/registry.js";
 import type { Terminal } from "../core/terminal/terminal.js";
 import { CueWatch } from "../core/waits/cue-watch.js";
@@ -83,7 +82,7 @@ export class Monitor {
   }
 
   private async probe(terminal: Terminal, call: Call): Promise<Wait> {
-    const wait = new Wait(terminal, { ...call, signal: new Cancellation() }, 0);
+    const wait = new Wait(terminal, call, 0);
     const cues = new CueWatch(wait);
     const detected = await cues.check();
     if (!detected && cues.probed?.reading === "no") terminal.setPrompt(undefined);

@@ -7,7 +7,6 @@ import { type Purpose, purposeOf } from "../../../digest/purpose.js";
 import { DEFAULTS } from "../../../protocol/limits.js";
 import type { DigestMode } from "../../../protocol/requests.js";
 import type { Excerpt, LineRange } from "../../../protocol/types.js";
-import type { Cancellation } from "../cancellation.js";
 import { charBudget, firstShown, type LogSlice } from "./excerpt.js";
 import { type Logged, lineNumber } from "./line-numbers.js";
 
@@ -28,7 +27,7 @@ export interface Producer {
 export interface DigestRequest {
   mode: DigestMode;
   maxTokens?: number;
-  signal: Cancellation;
+  signal: AbortSignal;
 }
 
 /** Takes the slice's plain excerpt, and gives what should stand in its place. */
@@ -58,7 +57,7 @@ export async function withTroubleCount(
   terminal: Logged,
   slice: LogSlice,
   cut: Excerpt,
-  signal: Cancellation,
+  signal: AbortSignal,
 ): Promise<Excerpt> {
   const [gap] = cut.gaps ?? [];
   const troubleOmitted = gap && (await reading(terminal, slice, gap, signal, countTrouble));
@@ -84,7 +83,7 @@ async function reading<T>(
   terminal: Logged,
   slice: LogSlice,
   { from = 1, to = Number.POSITIVE_INFINITY }: Partial<LineRange>,
-  signal: Cancellation,
+  signal: AbortSignal,
   use: (source: Source, firstLine: number) => Promise<T>,
 ): Promise<T | undefined> {
   const { log } = terminal;

@@ -4,7 +4,6 @@ import { KiB } from "../../../protocol/limits.js";
 import type { Pattern } from "../../../protocol/requests.js";
 import type { LineRange, LogLine, LogLines } from "../../../protocol/types.js";
 import { startsCharacter } from "../../../store/log-file.js";
-import type { Cancellation } from "../cancellation.js";
 import { bounded, compile, type Matcher } from "../patterns.js";
 import type { LogSlice } from "./excerpt.js";
 import { type Logged, lineNumber } from "./line-numbers.js";
@@ -52,7 +51,7 @@ type Page = Pick<LogLines, "lines" | "more">;
 const sizeOf = ({ text }: LogLine): number => text.length + 8;
 
 /** The lines of a log that are in a range and match a pattern. It holds one block at a time. */
-export async function searchLog(path: string, query: Query, budget: number, signal: Cancellation): Promise<Page> {
+export async function searchLog(path: string, query: Query, budget: number, signal: AbortSignal): Promise<Page> {
   const { pattern, tail, context = 0 } = query;
   const width = pattern ? SHOWN_CHARS : Math.max(SHOWN_CHARS, budget);
   const page = await (tail === undefined ? firstThatFit : lastThatFit)(
@@ -125,7 +124,7 @@ async function lastThatFit(blocks: AsyncIterable<Selected[]>, budget: number, wi
 }
 
 /** The selected lines of each block. A line that is longer than a block comes in pieces, which are joined up to `width`. */
-async function* selectIn(path: string, query: Query, width: number, signal: Cancellation): AsyncGenerator<Selected[]> {
+async function* selectIn(path: string, query: Query, width: number, signal: AbortSignal): AsyncGenerator<Selected[]> {
   const { pattern, from = 1, to = Number.POSITIVE_INFINITY, part = WHOLE, only } = query;
   const multiline =
     pattern?.flags === undefined ? pattern : { ...pattern, flags: `${pattern.flags.replace("m", "")}m` };

@@ -51,7 +51,6 @@ export class Waiting {
   async until<T>(check: () => T | undefined | Promise<T | undefined>): Promise<T | undefined> {
     const { signal } = this.call;
     for (const [emitter, event, listener] of this.sources) emitter.on(event, listener);
-    signal.onAbort = this.wake;
     try {
       for (;;) {
         this.woken = false;
@@ -69,13 +68,16 @@ export class Waiting {
   /** Even with no time to wait it lets other terminals' events in. */
   private async sleep(): Promise<void> {
     const ms = this.woken ? 0 : this.due - performance.now();
+    const { signal } = this.call;
     let timer: NodeJS.Timeout | undefined;
+    signal.addEventListener("abort", this.wake);
     await new Promise<void>((resolve) => {
       this.resume = resolve;
       if (ms > 0) timer = setTimeout(resolve, Math.ceil(ms));
       else setImmediate(resolve);
     });
     clearTimeout(timer);
+    signal.removeEventListener("abort", this.wake);
   }
 }
 

@@ -5,7 +5,6 @@ import type { TaskRequest } from "../../../protocol/requests.js";
 import type { TaskResponse } from "../../../protocol/tasks.js";
 import { panesOf } from "../../../protocol/workspace.js";
 import type { Call } from "../../core/call.js";
-import { Cancellation } from "../../core/cancellation.js";
 import { detectPrompt } from "../../core/waits/cue-watch.js";
 import { Wait } from "../../core/waits/wait.js";
 import type { Origin } from "../../supervision/origins.js";
@@ -38,7 +37,7 @@ export const task: Operation<"task", keyof TaskServices | "replays"> = async (
   }
   return replays.once(granteeOf(origin), request, async (key) => {
     // It runs to its end even if this caller goes, since a retry will want the result.
-    const own = { ...call, key, signal: new Cancellation() };
+    const own = { ...call, key, signal: new AbortController().signal };
     own.earlier = resumeEarlierTry("requestId", own, services);
     if ("task" in request) return change(request, origin, own, services);
     return { response: "task", task: tasks.describe(await create(request, launch, origin, own, services)) };
