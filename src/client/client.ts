@@ -23,7 +23,7 @@ export interface ClientOptions extends Omit<Hello, "marks" | "link"> {
 }
 
 /** A socket to the engine, or a link to it on another machine. */
-type Line = Pick<Channel, "request" | "notify" | "stream">;
+type Connection = Pick<Channel, "request" | "notify" | "stream">;
 
 export interface CallOptions {
   timeoutMs?: number;
@@ -50,9 +50,9 @@ export class Client {
   readonly via: string | undefined;
   readonly scope: Scope;
   private readonly ownStateDir: string;
-  private connection: Promise<Line> | undefined;
-  private channel: Line | undefined;
-  private far: Remote | undefined;
+  private connection: Promise<Connection> | undefined;
+  private channel: Connection | undefined;
+  private remoteMachine: Remote | undefined;
   private readonly keyPrefix = `${process.pid}-${Math.random().toString(36).slice(2)}-`;
   private readonly partials = new Map<string, (partial: PartialReply) => void>();
   /** The keys of cancelled calls that no engine has heard of yet. */
@@ -69,11 +69,11 @@ export class Client {
 
   /** Another machine's is known once that has answered. */
   get stateDir(): string {
-    return this.far?.machine?.stateDir ?? this.ownStateDir;
+    return this.remoteMachine?.machine?.stateDir ?? this.ownStateDir;
   }
 
   /** The options for another client of the same termcue and space. */
-  get place(): Scope & { stateDir: string; via?: string } {
+  get target(): Scope & { stateDir: string; via?: string } {
     return { stateDir: this.ownStateDir, via: this.via, ...this.scope };
   }
 
@@ -149,26 +149,26 @@ export class Client {
   async remote(via: string): Promise<Remote> {
     const { Remote } = await import("./remote/remote.js");
     if (this.closed) throw closedByCaller();
-    this.far ??= new Remote(via, this.onPartial);
-    return this.far;
+    this.remoteMachine ??= new Remote(via, this.onPartial);
+    return this.remoteMachine;
   }
 
   /** What the other machine is like, if there is one. */
   async machine(): Promise<Machine | undefined> {
-    if (this.via && !this.far?.machine) await this.connect();
-    return this.far?.machine;
+    if (this.via && !this.remoteMachine?.machine) await this.connect();
+    return this.remoteMachine?.machine;
   }
 
   close(): void {
     this.closed = true;
-    this.far?.close();
+    this.remoteMachine?.close();
     this.channel?.stream.destroy();
   }
 
   private async persist<Result>(method: string, envelope: Envelope, isOver: () => boolean): Promise<Result> {
     const deadline = now() + (envelope.timeoutMs ?? 0);
     for (let attempt = envelope; ; ) {
-      let channel: Line;
+      let channel: Connection;
       try {
         // Retries and new calls await the very same promise, and so keep their order.
         channel = this.channel ?? (await this.connect(attempt.retry));
@@ -195,7 +195,7 @@ export class Client {
     return new TermcueError(error.code, `${error.message} ${doubt}`);
   }
 
-  private connect(midCall = false): Promise<Line> {
+  private connect(midCall = false): Promise<Connection> {
     if (this.closed) return Promise.reject(closedByCaller());
     this.connection ??= this.dial(midCall).then(
       (channel) => {
@@ -213,7 +213,7 @@ export class Client {
     return this.connection;
   }
 
-  private async dial(midCall: boolean): Promise<Line> {
+  private async dial(midCall: boolean): Promise<Connection> {
     const { owner, durable, tied, person, standby, passive } = this.options;
     const hello: Hello = { owner, durable, tied, person, standby, marks: ownMarks() };
     if (this.via) return (await this.remote(this.via)).dial(hello, passive, midCall);
@@ -244,11 +244,11 @@ export class Client {
         this.drop(channel);
         this.cancel(key);
       });
-    } else if (this.far) this.far.cancelLater(key);
+    } else if (this.remoteMachine) this.remoteMachine.cancelLater(key);
     else this.unsentCancels.push(key);
   }
 
-  private drop(channel: Line): void {
+  private drop(channel: Connection): void {
     channel.stream.destroy();
     if (this.channel !== channel) return;
     this.channel = undefined;

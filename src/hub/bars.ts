@@ -1,9 +1,9 @@
 // The rows above and below a view.
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
+import type { HubContext } from "./context.js";
+import { ageOf, type Label, nameOf, ownerOf, portsOf, stateLabel } from "./format.js";
 import type { HubTheme } from "./host.js";
-import { ageOf, type Label, nameOf, ownerOf, portsOf, stateLabel } from "./labels.js";
-import type { Stage } from "./stage.js";
 import { cut, paragraph, safe } from "./text.js";
 
 export type Hint = [key: string, does: string];
@@ -48,7 +48,7 @@ export function rule(theme: HubTheme, left: Piece[], right: Piece[], width: numb
 
 /** The last row of a view. A notice takes the place of `status`, and a question that waits goes before both. */
 export function footer(
-  { host: { theme }, notice, desk }: Stage,
+  { host: { theme }, notice, snapshot }: HubContext,
   status: Label | undefined,
   hints: Hint[],
   width: number,
@@ -56,7 +56,7 @@ export function footer(
 ): string {
   const says = notice ? ({ text: safe(notice.text), colour: notice.failed ? "error" : "accent" } as const) : status;
   const left = says && [coloured(theme, says)];
-  if (!desk?.questions.length) return hintBar(theme, left, hints, width);
+  if (!snapshot?.questions.length) return hintBar(theme, left, hints, width);
   const asks = coloured(theme, { text: `◆ A question waits${typing ? " for ctrl+]" : ""}`, colour: "warning" });
   return hintBar(
     theme,
@@ -80,15 +80,15 @@ export function hintBar(theme: HubTheme, left: Piece[] | undefined, hints: Hint[
 /** Below this, a title leaves out the owner and the age. */
 const ROOMY = 72;
 
-export function title(stage: Stage, terminal: Summary, width: number): string {
-  const { theme } = stage.host;
-  const facts = [portsOf(terminal), cut(ownerOf(terminal, stage), 20), ageOf(terminal)].filter(Boolean).join(" · ");
+export function title(context: HubContext, terminal: Summary, width: number): string {
+  const { theme } = context.host;
+  const details = [portsOf(terminal), cut(ownerOf(terminal, context), 20), ageOf(terminal)].filter(Boolean).join(" · ");
   const machine = terminal.machine ? `${safe(terminal.machine)}: ` : "";
   const left = [strong(theme, nameOf(terminal)), muted(theme, `  ${machine}${safe(terminal.command)}`)];
   return bar(
     theme,
     left,
-    [muted(theme, width >= ROOMY ? `${facts}  ` : ""), coloured(theme, stateLabel(terminal))],
+    [muted(theme, width >= ROOMY ? `${details}  ` : ""), coloured(theme, stateLabel(terminal))],
     width,
   );
 }

@@ -1,7 +1,7 @@
 // What the hub needs from the program that shows it: Pi, or `termcue hub`.
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
-import type { Viewing } from "../viewer/viewer.js";
+import type { ViewerApi } from "../viewer/viewer.js";
 
 export type Colour = "accent" | "muted" | "borderMuted" | "success" | "warning" | "error";
 
@@ -14,7 +14,7 @@ export interface HubTheme {
 
 export interface HubOptions {
   /** It stays the host's to close. Make it passive, or the hub starts termcue again whenever that stops. */
-  viewer: Viewing;
+  viewer: ViewerApi;
   theme: HubTheme;
   /** How many rows to fill. It is asked at each render. */
   height(): number;

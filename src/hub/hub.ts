@@ -3,12 +3,12 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { keepFollowing } from "./feed.js";
+import type { HubContext } from "./context.js";
+import { keepFollowing } from "./frame-watcher.js";
 import type { HubOptions } from "./host.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
 import { Navigator } from "./navigator.js";
-import { Places } from "./places.js";
-import type { Stage } from "./stage.js";
+import { PaneIndex } from "./pane-index.js";
 import { StoppedView } from "./stopped-view.js";
 import { clip, pad, withCursor } from "./text.js";
 import type { Picture } from "./view.js";
@@ -24,7 +24,7 @@ const LOOK_MS = 500;
 export class Hub {
   /** Tells pi-tui 1.x that the page keys are for the hub, and not for Pi's transcript. */
   readonly capturesViewportInput = true;
-  private readonly stage: Stage;
+  private readonly context: HubContext;
   private readonly navigator: Navigator;
   private stopped = false;
   private wanted: TerminalRef | undefined;
@@ -32,11 +32,11 @@ export class Hub {
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
-    this.navigator = new Navigator(options, async () => this.update(await options.viewer.desk()));
-    this.stage = this.navigator.stage;
+    this.navigator = new Navigator(options, async () => this.update(await options.viewer.snapshot()));
+    this.context = this.navigator.context;
     this.wanted = options.open;
     this.ticker = setInterval(() => options.requestRender(), TICK_MS).unref();
-    void this.start().then(() => keepFollowing(this.stage, this.stop.signal, () => this.follow()));
+    void this.start().then(() => keepFollowing(this.context, this.stop.signal, () => this.follow()));
   }
 
   /** Exactly `height()` rows of exactly this width, with the program's cursor drawn in. */
@@ -74,8 +74,8 @@ export class Hub {
     // Nobody waits to learn how a person's own shell ended.
     const offered = ({ personal, status }: Summary): boolean =>
       !personal || (workspaces === true && status === "running");
-    const listed = this.stage.terminals.filter((each) => offered(each) && (filter?.(each) ?? true));
-    this.navigator.listView.roster.update(listed);
+    const listed = this.context.terminals.filter((each) => offered(each) && (filter?.(each) ?? true));
+    this.navigator.listView.list.update(listed);
   }
 
   /** Shows this terminal, in a hub that is already open. Like closing the hub, it hands nothing back. */
@@ -89,12 +89,12 @@ export class Hub {
     this.stop.abort();
     clearInterval(this.ticker);
     this.navigator.close();
-    await this.stage.finished;
-    this.stage.dispose();
+    await this.context.finished;
+    this.context.dispose();
   }
 
   private start(): Promise<void> {
-    return this.options.viewer.start().catch(this.stage.fail);
+    return this.options.viewer.start().catch(this.context.fail);
   }
 
   private async follow(): Promise<void> {
@@ -112,22 +112,22 @@ export class Hub {
   }
 
   private setStopped(stopped: boolean): void {
-    const { stage, navigator } = this;
+    const { context, navigator } = this;
     if (stopped === this.stopped) return;
     this.stopped = stopped;
-    stage.notice = stage.desk = undefined;
+    context.notice = context.snapshot = undefined;
     if (stopped) navigator.settle();
-    navigator.listView.roster.selected = undefined;
-    navigator.show(stopped ? new StoppedView(stage, () => void this.start()) : navigator.listView);
+    navigator.listView.list.selected = undefined;
+    navigator.show(stopped ? new StoppedView(context, () => void this.start()) : navigator.listView);
   }
 
   private update(news: WorkspaceSnapshot): void {
-    const { stage, navigator } = this;
+    const { context, navigator } = this;
     this.setStopped(false);
-    const before = stage.desk;
-    stage.terminals = news.terminals;
-    stage.desk = this.options.workspaces ? news : undefined;
-    stage.places = new Places(stage.desk);
+    const before = context.snapshot;
+    context.terminals = news.terminals;
+    context.snapshot = this.options.workspaces ? news : undefined;
+    context.paneIndex = new PaneIndex(context.snapshot);
     navigator.listView.loaded = true;
     this.invalidate();
     navigator.update(before);
@@ -136,11 +136,11 @@ export class Hub {
   }
 
   private openWanted(): void {
-    const { wanted, stage, navigator } = this;
+    const { wanted, context, navigator } = this;
     this.wanted = undefined;
     if (!wanted) return;
-    const found = stage.terminals.find(({ terminalId }) => terminalId === wanted.id);
+    const found = context.terminals.find(({ terminalId }) => terminalId === wanted.id);
     if (found) navigator.open(found);
-    else stage.tell(`${quote(wanted.name)} is no longer there.`, true);
+    else context.tell(`${quote(wanted.name)} is no longer there.`, true);
   }
 }

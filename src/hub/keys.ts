@@ -16,8 +16,15 @@ const NUMBERED = /^\x1b\[(\d+)(?:;(\d+)(?::(\d))?)?~$/;
 const NO_KEY = /^\x1b([\]P_].|\[[?<>])/s;
 
 const LETTERS: Record<string, string> = {
-  ...{ A: "up", B: "down", C: "right", D: "left", F: "end", H: "home" },
-  ...{ P: "f1", Q: "f2", S: "f4" },
+  A: "up",
+  B: "down",
+  C: "right",
+  D: "left",
+  F: "end",
+  H: "home",
+  P: "f1",
+  Q: "f2",
+  S: "f4",
 };
 const NUMBERS: Record<string, string> = { 11: "f1", 12: "f2", 13: "f3", 14: "f4" };
 /** Kitty numbers keys that have no character from the private use area, the keypad's in this order. */

@@ -1,14 +1,14 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { bar, coloured, footer, type Hint, messageRows, muted, type Piece, strong } from "./bars.js";
+import type { HubContext } from "./context.js";
 import type { Colour } from "./host.js";
 import { keyName } from "./keys.js";
-import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
 import { Preview } from "./preview.js";
-import { Roster } from "./roster.js";
-import type { Stage } from "./stage.js";
+import { ScrollKeys } from "./scroll-keys.js";
 import { Table } from "./table.js";
+import { TerminalList } from "./terminal-list.js";
 import { centred, cut, safe, toHeight } from "./text.js";
 import { CLOSE_KEYS, type Picture, type View } from "./view.js";
 
@@ -19,55 +19,55 @@ const CHROME = 3;
 
 /** Every terminal, with a live preview of the selected one. */
 export class ListView implements View {
-  readonly roster = new Roster(() => this.stage.host.requestRender());
+  readonly list = new TerminalList(() => this.context.host.requestRender());
   loaded = false;
   private readonly preview: Preview;
   private top = 0;
   private page = 1;
-  private readonly motions = new Motions();
+  private readonly scrollKeys = new ScrollKeys();
   /** The terminal that each row of the last picture belongs to. */
   private drawn: (Summary | undefined)[] = [];
 
-  constructor(private readonly stage: Stage) {
-    this.preview = new Preview(stage);
+  constructor(private readonly context: HubContext) {
+    this.preview = new Preview(context);
   }
 
   draw({ cols, rows }: Size): Picture {
-    const { selected } = this.roster;
-    const troubles = this.troubles(cols, Math.max(1, rows >> 2));
-    const height = rows - troubles.length;
+    const { selected } = this.list;
+    const hostErrors = this.hostErrors(cols, Math.max(1, rows >> 2));
+    const height = rows - hostErrors.length;
     const body = selected ? this.body(selected, cols, Math.max(1, height - CHROME)) : this.empty(cols, height - 2);
     const hints: Hint[] = [];
     if (selected) hints.push(["enter", "open"], ["i", "interrupt"], ["x", "terminate"]);
-    if (this.stage.desk && selected) hints.push(["t", "tab"]);
-    if (this.stage.desk) hints.push(["n", "shell"], ["o", "origins"]);
+    if (this.context.snapshot && selected) hints.push(["t", "tab"]);
+    if (this.context.snapshot) hints.push(["n", "shell"], ["o", "origins"]);
     if (selected) hints.push(["j/k", "move"], ["gg/G", "first/last"], ["ctrl+u/d", "page"]);
-    const keys = footer(this.stage, undefined, [...hints, ["q", "close"]], cols);
-    return { rows: [this.title(cols), ...toHeight(body, height - 2), ...troubles, keys] };
+    const keys = footer(this.context, undefined, [...hints, ["q", "close"]], cols);
+    return { rows: [this.title(cols), ...toHeight(body, height - 2), ...hostErrors, keys] };
   }
 
   input(data: string): void {
-    const { roster, stage, page } = this;
+    const { list, context, page } = this;
     const key = keyName(data);
     if (!key) return;
-    const rows = this.motions.rowsFor(key, page, Math.ceil(page / 2));
-    if (rows) roster.move(rows);
-    else if (CLOSE_KEYS.includes(key)) stage.host.onClose();
-    else if (key === "n" && stage.desk) stage.go.shell({ near: roster.selected?.terminalId });
-    else if (key === "o" && stage.desk) stage.go.origins();
-    else if (roster.selected) this.command(key, roster.selected);
+    const rows = this.scrollKeys.rowsFor(key, page, Math.ceil(page / 2));
+    if (rows) list.move(rows);
+    else if (CLOSE_KEYS.includes(key)) context.host.onClose();
+    else if (key === "n" && context.snapshot) context.navigate.shell({ near: list.selected?.terminalId });
+    else if (key === "o" && context.snapshot) context.navigate.origins();
+    else if (list.selected) this.command(key, list.selected);
   }
 
   /** Does nothing if it is not listed. */
   select({ terminalId }: Summary): void {
-    const listed = this.roster.terminals.find((each) => each.terminalId === terminalId);
-    if (listed) this.roster.select(listed);
+    const listed = this.list.terminals.find((each) => each.terminalId === terminalId);
+    if (listed) this.list.select(listed);
   }
 
   mouse(mouse: Mouse): void {
     const clicked = mouse.code === 0 && !mouse.released ? this.drawn[mouse.row - 2] : undefined;
-    if (clicked) this.roster.select(clicked);
-    else this.roster.move(wheelOf(mouse));
+    if (clicked) this.list.select(clicked);
+    else this.list.move(wheelOf(mouse));
   }
 
   hide(): void {
@@ -75,17 +75,17 @@ export class ListView implements View {
   }
 
   private command(key: string, terminal: Summary): void {
-    const { stage } = this;
-    const place = stage.places.of(terminal);
-    if (key === "enter") stage.go.open(terminal);
-    else if (key === "t" && place) stage.go.tab(place.id);
-    else if (key === "i") stage.signal(terminal, "interrupt");
-    else if (key === "x") stage.signal(terminal, "terminate");
+    const { context } = this;
+    const pane = context.paneIndex.ofTerminal(terminal);
+    if (key === "enter") context.navigate.open(terminal);
+    else if (key === "t" && pane) context.navigate.tab(pane.id);
+    else if (key === "i") context.signal(terminal, "interrupt");
+    else if (key === "x") context.signal(terminal, "terminate");
   }
 
   private title(width: number): string {
-    const { theme } = this.stage.host;
-    const { terminals } = this.roster;
+    const { theme } = this.context.host;
+    const { terminals } = this.list;
     const count = (...states: string[]): number => terminals.filter(({ state }) => states.includes(state)).length;
     const [needing, ended] = [count("asked", "secret", "person"), count("exited")];
     const left: Piece[] = [strong(theme, "Processes")];
@@ -93,16 +93,16 @@ export class ListView implements View {
     if (needing > 0) left.push(coloured(theme, { text: need, colour: "warning" }));
     if (terminals.length > ended) left.push(muted(theme, `  ${terminals.length - ended} live`));
     if (ended > 0) left.push(muted(theme, `  ${ended} ended`));
-    const place = terminals.length > 0 ? `${this.roster.index + 1}/${terminals.length}` : "";
-    return bar(theme, left, [muted(theme, place)], width);
+    const position = terminals.length > 0 ? `${this.list.index + 1}/${terminals.length}` : "";
+    return bar(theme, left, [muted(theme, position)], width);
   }
 
   /** A row for each machine that cannot be seen, as far as there is room. */
-  private troubles(width: number, most: number): string[] {
-    const { theme } = this.stage.host;
-    const { troubles = [] } = this.stage.desk ?? {};
+  private hostErrors(width: number, most: number): string[] {
+    const { theme } = this.context.host;
+    const { troubles: hosts = [] } = this.context.snapshot ?? {};
     const row = (colour: Colour, text: string): string => ` ${theme.fg(colour, cut(safe(text), width - 2))}`;
-    const rows = troubles.map(({ machine, message }) =>
+    const rows = hosts.map(({ machine, message }) =>
       message ? row("error", `✗ ${machine}: ${message}`) : row("muted", `… ${machine}: connecting`),
     );
     if (rows.length <= most) return rows;
@@ -110,14 +110,14 @@ export class ListView implements View {
   }
 
   private empty(width: number, height: number): string[] {
-    const { theme } = this.stage.host;
+    const { theme } = this.context.host;
     return this.loaded ? centred(theme, "No terminals yet", "What agents run shows up here.", width, height) : [];
   }
 
   private body(selected: Summary, width: number, height: number): string[] {
-    const { host } = this.stage;
-    const { terminals, index } = this.roster;
-    const table = new Table(this.stage, terminals, width);
+    const { host } = this.context;
+    const { terminals, index } = this.list;
+    const table = new Table(this.context, terminals, width);
     const messages = terminals.map((each) => messageRows(host.theme, each, 4, width, 2));
     const rowsOf = (from: number, to: number): number => to - from + messages.slice(from, to).flat().length;
     const room = height < PREVIEW_NEEDS ? height : Math.min(rowsOf(0, terminals.length), Math.floor(height / 2));

@@ -1,22 +1,22 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
-import { isHeld, refOf } from "../viewer/seats.js";
+import { isHeld, refOf } from "../viewer/panes.js";
 import { isSameSize, sizeIn } from "../viewer/sizes.js";
 import { messageRows } from "./bars.js";
-import { Feed } from "./feed.js";
+import type { HubContext } from "./context.js";
+import { nameOf } from "./format.js";
+import { FrameWatcher } from "./frame-watcher.js";
 import { legacyInput } from "./keys.js";
-import { nameOf } from "./labels.js";
 import { type Mouse, mouseInput } from "./mouse.js";
-import type { Stage } from "./stage.js";
 import { logRows } from "./text.js";
 import type { Picture } from "./view.js";
 
 /** For a pane that gets no keys, so that a flood there does not slow the one that does. */
-const ASIDE_MS = 100;
+const INACTIVE_FRAME_MS = 100;
 
 /** A terminal, live and as large as the room that it is given. */
 export class LivePane {
-  private readonly feed: Feed;
+  private readonly watcher: FrameWatcher;
   private size: Size | undefined;
   private fitted: Size | undefined;
   /** The row at which the program's screen starts. */
@@ -27,32 +27,32 @@ export class LivePane {
   private sent: Promise<unknown> | undefined;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: HubContext,
     private readonly opened: Summary,
   ) {
-    this.feed = new Feed(stage, () => this.flush());
+    this.watcher = new FrameWatcher(context, () => this.flush());
   }
 
   get terminal(): Summary {
-    return this.stage.refreshed(this.feed.frame?.terminal ?? this.opened);
+    return this.context.refreshed(this.watcher.frame?.terminal ?? this.opened);
   }
 
   /** Whether there is control to hand back. */
   get held(): boolean {
-    return isHeld(this.terminal) && this.stage.isShared(this.terminal);
+    return isHeld(this.terminal) && this.context.isShared(this.terminal);
   }
 
   draw({ cols, rows }: Size, active: boolean): Picture {
-    const { stage, terminal, feed } = this;
-    const message = messageRows(stage.host.theme, terminal, 1, cols, Math.max(1, Math.ceil(rows / 6)));
+    const { context, terminal, watcher } = this;
+    const message = messageRows(context.host.theme, terminal, 1, cols, Math.max(1, Math.ceil(rows / 6)));
     this.top = message.length;
     const size = sizeIn({ cols, rows: rows - this.top });
     const logChars = terminal.pipe ? 2 * size.cols * size.rows : undefined;
     this.size = size;
-    feed.follow(terminal, { size, logChars, intervalMs: active ? undefined : ASIDE_MS });
-    if (stage.attended && !isSameSize(size, this.fitted)) this.fit();
+    watcher.follow(terminal, { size, logChars, intervalMs: active ? undefined : INACTIVE_FRAME_MS });
+    if (context.mayResize && !isSameSize(size, this.fitted)) this.fit();
 
-    const { cursor, modes, text = "", rows: screen = [] } = feed.frame ?? {};
+    const { cursor, modes, text = "", rows: screen = [] } = watcher.frame ?? {};
     const picture = [...message, ...(terminal.pipe ? logRows(text, size.cols, size.rows) : screen)];
     if (terminal.state === "exited") return { rows: picture };
     const shows = cursor && cursor.row < size.rows && cursor.col < cols;
@@ -60,11 +60,11 @@ export class LivePane {
   }
 
   type(data: string): void {
-    if (this.typed.push(data) === 1) queueMicrotask(() => this.feed.frame && this.flush());
+    if (this.typed.push(data) === 1) queueMicrotask(() => this.watcher.frame && this.flush());
   }
 
   mouse(mouse: Mouse): void {
-    const { frame } = this.feed;
+    const { frame } = this.watcher;
     const row = mouse.row - this.top;
     if (!frame || row < 0 || row >= frame.rows.length || mouse.col < 0 || mouse.col >= frame.terminal.cols) return;
     const report = mouseInput({ ...mouse, row }, frame.modes);
@@ -73,50 +73,50 @@ export class LivePane {
   }
 
   takeControl(): void {
-    this.sent = this.stage.host.viewer.takeControl(refOf(this.terminal)).catch(this.stage.fail);
-    this.stage.finish(this.sent);
+    this.sent = this.context.host.viewer.takeControl(refOf(this.terminal)).catch(this.context.fail);
+    this.context.finish(this.sent);
   }
 
   handBack(): void {
     this.flush();
-    const { stage, terminal, sent, held } = this;
+    const { context, terminal, sent, held } = this;
     this.sent = undefined;
     if (!sent && !held) return;
     const handBack = async (): Promise<void> => {
       // A view that the same key closes gives back the size meanwhile, and that comes first.
       await sent;
-      await stage.host.viewer.handBack(refOf(terminal));
-      if (held) stage.tell(`The agent has control of ${nameOf(terminal)}.`);
+      await context.host.viewer.handBack(refOf(terminal));
+      if (held) context.tell(`The agent has control of ${nameOf(terminal)}.`);
     };
-    stage.finish(handBack().catch((error) => terminal.status === "exited" || stage.fail(error)));
+    context.finish(handBack().catch((error) => terminal.status === "exited" || context.fail(error)));
   }
 
   /** An agent's terminal gets its size back. The person's own keeps the one that they last gave it. */
   stop(): void {
-    const { stage, opened } = this;
-    this.feed.stop();
-    if (this.fitted && !opened.personal) stage.finish(stage.host.viewer.unfit(refOf(opened)).catch(() => {}));
+    const { context, opened } = this;
+    this.watcher.stop();
+    if (this.fitted && !opened.personal) context.finish(context.host.viewer.unfit(refOf(opened)).catch(() => {}));
     this.fitted = undefined;
   }
 
   private flush(): void {
-    const modes = this.feed.frame?.modes ?? [];
+    const modes = this.watcher.frame?.modes ?? [];
     const text = this.typed.splice(0).map((data) => legacyInput(data, modes));
     if (text.some(Boolean)) this.send(text.join(""));
   }
 
   private send(data: Buffer | string): void {
-    const { stage, terminal, size } = this;
-    if (terminal.status === "exited" || stage.host.viewOnly?.(terminal)) return;
+    const { context, terminal, size } = this;
+    if (terminal.status === "exited" || context.host.viewOnly?.(terminal)) return;
     // Of several viewers, the one who types decides the size.
     if (!isSameSize(terminal, size)) this.fit();
-    this.sent = stage.host.viewer.type(refOf(terminal), data).catch(stage.fail);
+    this.sent = context.host.viewer.type(refOf(terminal), data).catch(context.fail);
   }
 
   private fit(): void {
     const { size, terminal } = this;
     this.fitted = size;
     // The list says which machines cannot be reached.
-    if (size && !terminal.pipe) this.stage.host.viewer.fit(refOf(terminal), size).catch(() => {});
+    if (size && !terminal.pipe) this.context.host.viewer.fit(refOf(terminal), size).catch(() => {});
   }
 }

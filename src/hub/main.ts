@@ -2,7 +2,7 @@
 import { StdinBuffer } from "@earendil-works/pi-tui";
 import type { Client } from "../client/client.js";
 import { borrowTerminal, windowSize } from "../viewer/borrow.js";
-import { Fleet } from "../viewer/fleet.js";
+import { MultiHostViewer } from "../viewer/multi-host-viewer.js";
 import { Painter } from "../viewer/painter.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Hub } from "./hub.js";
@@ -11,10 +11,10 @@ import { ENCODING, TRACKING } from "./mouse.js";
 import { ASK_BACKGROUND, TerminalTheme } from "./theme.js";
 
 // Not pi-tui's own TUI class: on a resize it erases the person's scrollback, and it sets none of a program's modes.
-export async function runHub({ place }: Client, vias?: (string | undefined)[]): Promise<void> {
-  const viewer = vias ? new Fleet(vias) : new Viewer({ ...place, passive: true });
+export async function runHub({ target }: Client, vias?: (string | undefined)[]): Promise<void> {
+  const viewer = vias ? new MultiHostViewer(vias) : new Viewer({ ...target, passive: true });
   // An origin or a task is refused here, while the error can still be printed as any other.
-  await (viewer instanceof Fleet ? viewer.reached() : viewer.desk()).catch((error) => {
+  await (viewer instanceof MultiHostViewer ? viewer.reached() : viewer.snapshot()).catch((error) => {
     viewer.close();
     throw error;
   });
@@ -42,7 +42,12 @@ export async function runHub({ place }: Client, vias?: (string | undefined)[]): 
     due = true;
   };
   const hub = new Hub({
-    ...{ viewer, theme, height, requestRender, onClose: close, workspaces: true },
+    viewer,
+    theme,
+    height,
+    requestRender,
+    onClose: close,
+    workspaces: true,
     // A preview of the hub's own terminal would redraw for ever.
     filter: ({ terminalId }) => terminalId !== process.env.TERMCUE_TERMINAL,
     ownerLabel: ({ owner }) => owner.replace(/^(mcp-\d+)-\w+$/, "$1"),

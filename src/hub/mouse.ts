@@ -21,7 +21,7 @@ export interface PiMouseEvent {
   wheelDelta?: number;
 }
 
-export const TRACKING = { presses: 9, clicks: 1000, drags: 1002, moves: 1003 };
+export const TRACKING = { presses: 9, clicks: 1000, drags: 1002, distances: 1003 };
 export const ENCODING = { sgr: 1006, pixels: 1016 };
 const [NO_BUTTON, MOTION, WHEEL] = [3, 32, 64];
 const BUTTONS = { left: 0, middle: 1, right: 2, none: NO_BUTTON };
@@ -51,7 +51,7 @@ export const wheelOf = ({ code }: Mouse): number => (code & WHEEL ? ([-1, 1][cod
 
 /** What a program with these modes is sent, if it asked for this kind of event. */
 export function mouseInput({ code, col, row, released }: Mouse, modes: number[]): Buffer | undefined {
-  const moved = (code & NO_BUTTON) === NO_BUTTON ? TRACKING.moves : TRACKING.drags;
+  const moved = (code & NO_BUTTON) === NO_BUTTON ? TRACKING.distances : TRACKING.drags;
   const least = code & MOTION ? moved : released || code & WHEEL ? TRACKING.clicks : TRACKING.presses;
   if (!Object.values(TRACKING).some((mode) => mode >= least && modes.includes(mode))) return undefined;
   const sgr = (x: number, y: number): Buffer => Buffer.from(`\x1b[<${code};${x};${y}${released ? "m" : "M"}`);

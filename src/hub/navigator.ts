@@ -1,81 +1,81 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { ApprovalRequest, WorkspaceSnapshot } from "../protocol/workspace.js";
-import type { ShellPlace } from "../viewer/viewer.js";
-import { ANSWERS } from "../viewer/wording.js";
+import { ANSWERS } from "../viewer/labels.js";
+import type { ShellTarget } from "../viewer/viewer.js";
 import { bar, muted } from "./bars.js";
+import { HubContext } from "./context.js";
+import { Dialog, type Prompt } from "./dialog.js";
 import type { HubOptions } from "./host.js";
 import { keyName } from "./keys.js";
 import { ListView } from "./list-view.js";
 import type { Mouse } from "./mouse.js";
 import { OriginsView } from "./origins-view.js";
 import { PipeView } from "./pipe-view.js";
-import { type Prompt, Sheet } from "./sheet.js";
-import { Stage } from "./stage.js";
 import { TabView } from "./tab-view.js";
-import type { Moves, Picture, View } from "./view.js";
+import type { Navigation, Picture, View } from "./view.js";
 
 /** Longer than the gaps in a run of typing, and than it takes to notice that the screen has changed. */
 const PAUSE_MS = 700;
 /** Someone who pressed a key this lately is at work, and an agent does not change what they look at. */
-const AT_WORK_MS = 3000;
+const RECENT_KEY_MS = 3000;
 
 /** Decides which view shows and who gets the keys. An agent can do neither while the person types in a terminal. */
-export class Navigator implements Moves {
-  readonly stage: Stage;
+export class Navigator implements Navigation {
+  readonly context: HubContext;
   readonly listView: ListView;
   private view: View;
-  private sheet: Sheet | undefined;
+  private dialog: Dialog | undefined;
   /** Questions that were answered or put off. */
   private readonly seen = new Set<string>();
   /** What is typed while a new shell starts is meant for it: an `x` there must end nothing. */
-  private forShell: string[] | undefined;
+  private typeAhead: string[] | undefined;
   private pause: NodeJS.Timeout | undefined;
   private keyAt = Number.NEGATIVE_INFINITY;
   private closed = false;
 
-  /** `refresh` gets the newest desk. */
+  /** `refresh` gets the newest snapshot. */
   constructor(
     host: HubOptions,
     private readonly refresh: () => Promise<void>,
   ) {
-    this.stage = new Stage(host, this);
-    this.listView = new ListView(this.stage);
+    this.context = new HubContext(host, this);
+    this.listView = new ListView(this.context);
     this.view = this.listView;
   }
 
   private get typing(): boolean {
-    return this.view.typing === true || this.forShell !== undefined;
+    return this.view.typing === true || this.typeAhead !== undefined;
   }
 
   draw(size: Size): Picture {
     const picture = this.view.draw(size);
-    const sheet = this.sheet?.draw(size, !this.pause);
-    if (!sheet && !this.pause) return picture;
-    const { theme } = this.stage.host;
-    const rows = sheet ? [...picture.rows.slice(0, -sheet.length), ...sheet] : picture.rows;
+    const dialog = this.dialog?.draw(size, !this.pause);
+    if (!dialog && !this.pause) return picture;
+    const { theme } = this.context.host;
+    const rows = dialog ? [...picture.rows.slice(0, -dialog.length), ...dialog] : picture.rows;
     const paused = bar(theme, [muted(theme, "Keys count after a short pause")], [], size.cols);
     return { rows: this.pause ? [...rows.slice(0, -1), paused] : rows };
   }
 
   input(data: string): void {
     this.keyAt = performance.now();
-    this.stage.attended = true;
-    if (this.forShell) this.forShell.push(data);
+    this.context.mayResize = true;
+    if (this.typeAhead) this.typeAhead.push(data);
     else if (this.pause) this.pause.refresh();
-    else if (this.sheet) this.sheet.input(keyName(data));
+    else if (this.dialog) this.dialog.input(keyName(data));
     else if (!this.typing && keyName(data) === "a") this.seen.clear();
     else this.view.input(data);
     this.review();
   }
 
   mouse(mouse: Mouse): void {
-    if (!this.sheet) this.view.mouse?.(mouse);
+    if (!this.dialog) this.view.mouse?.(mouse);
   }
 
-  /** Call it when the stage has a new desk or overview. */
+  /** Call it when the context has a new snapshot or overview. */
   update(before: WorkspaceSnapshot | undefined): void {
-    const { focus } = this.stage.desk ?? {};
+    const { focus } = this.context.snapshot ?? {};
     this.view.update?.();
     if (before && focus?.byAgent && focus.count !== before.focus?.count) this.bringForward(focus.pane);
     this.review();
@@ -87,58 +87,58 @@ export class Navigator implements Moves {
   }
 
   open(terminal: Summary): void {
-    const place = this.stage.places.of(terminal);
-    this.listView.roster.select(terminal);
-    this.stage.notice = undefined;
-    if (terminal.pipe && typeof place?.tab.layout !== "object") this.output(terminal);
-    else this.show(new TabView(this.stage, place?.id ?? terminal.terminalId, !terminal.pipe, terminal));
+    const pane = this.context.paneIndex.ofTerminal(terminal);
+    this.listView.list.select(terminal);
+    this.context.notice = undefined;
+    if (terminal.pipe && typeof pane?.tab.layout !== "object") this.output(terminal);
+    else this.show(new TabView(this.context, pane?.id ?? terminal.terminalId, !terminal.pipe, terminal));
   }
 
   output(terminal: Summary): void {
-    this.show(new PipeView(this.stage, terminal));
+    this.show(new PipeView(this.context, terminal));
   }
 
-  tab(pane: string): void {
-    if (this.stage.places.ofPane(pane)) this.show(new TabView(this.stage, pane, false));
+  tab(paneId: string): void {
+    if (this.context.paneIndex.get(paneId)) this.show(new TabView(this.context, paneId, false));
   }
 
   origins(): void {
-    this.show(new OriginsView(this.stage));
+    this.show(new OriginsView(this.context));
   }
 
-  async shell(where: ShellPlace): Promise<void> {
-    const { stage } = this;
+  async shell(where: ShellTarget): Promise<void> {
+    const { context } = this;
     const typed: string[] = [];
-    this.forShell = typed;
+    this.typeAhead = typed;
     try {
-      const { pane } = await stage.host.viewer.openPane(where);
+      const { pane: paneId } = await context.host.viewer.openPane(where);
       await this.refresh();
-      const terminal = stage.places.ofPane(pane)?.terminal;
-      if (!terminal) return stage.tell("The shell ended at once. Check $SHELL and its start-up files.", true);
+      const terminal = context.paneIndex.get(paneId)?.terminal;
+      if (!terminal) return context.tell("The shell ended at once. Check $SHELL and its start-up files.", true);
       this.open(terminal);
       for (const data of typed) this.view.input(data);
     } catch (error) {
-      stage.fail(error);
+      context.fail(error);
     } finally {
-      this.forShell = undefined;
+      this.typeAhead = undefined;
       if (!this.typing) this.settle();
       this.review();
     }
   }
 
-  ask(prompt: Prompt, question?: string): void {
+  ask(prompt: Prompt, approvalId?: string): void {
     const done = (): void => {
-      if (question) this.seen.add(question);
-      this.sheet = undefined;
+      if (approvalId) this.seen.add(approvalId);
+      this.dialog = undefined;
     };
-    this.sheet = new Sheet(this.stage.host.theme, prompt, done, question);
+    this.dialog = new Dialog(this.context.host.theme, prompt, done, approvalId);
   }
 
   settle(): void {
     clearTimeout(this.pause);
     this.pause = setTimeout(() => {
       this.pause = undefined;
-      this.stage.host.requestRender();
+      this.context.host.requestRender();
     }, PAUSE_MS).unref();
   }
 
@@ -146,8 +146,8 @@ export class Navigator implements Moves {
     this.view.hide?.();
     this.view = view;
     if (this.closed) view.hide?.();
-    this.sheet = undefined;
-    this.stage.host.requestRender();
+    this.dialog = undefined;
+    this.context.host.requestRender();
   }
 
   close(): void {
@@ -158,24 +158,26 @@ export class Navigator implements Moves {
 
   /** Shows the oldest new question once the person is free, and takes away one that no longer stands. */
   private review(): void {
-    const questions = this.stage.desk?.questions ?? [];
-    const showing = this.sheet?.question;
+    const questions = this.context.snapshot?.questions ?? [];
+    const showing = this.dialog?.approvalId;
     if (showing && !questions.some(({ id }) => id === showing)) {
-      this.sheet = undefined;
+      this.dialog = undefined;
       this.settle();
     }
     const next = questions.find(({ id }) => !this.seen.has(id));
-    if (!next || this.sheet || this.typing) return;
+    if (!next || this.dialog || this.typing) return;
     this.ask(this.promptOf(next), next.id);
     this.settle();
   }
 
   private promptOf({ id, kind, title, details }: ApprovalRequest): Prompt {
-    const { stage } = this;
+    const { context } = this;
     const [no, yes] = ANSWERS[kind];
-    const answer = (allow: boolean) => (): void => stage.act(stage.host.viewer.answer(id, allow));
+    const answer = (allow: boolean) => (): void => context.act(context.host.viewer.answer(id, allow));
     return {
-      ...{ title, details, dismiss: "Not now" },
+      title,
+      details,
+      dismiss: "Not now",
       choices: [
         [no, answer(false)],
         [yes, answer(true)],
@@ -183,14 +185,14 @@ export class Navigator implements Moves {
     };
   }
 
-  private bringForward(pane: string): void {
+  private bringForward(paneId: string): void {
     const reading = this.view instanceof PipeView || this.view instanceof OriginsView;
-    if (this.typing || this.sheet || reading || performance.now() - this.keyAt < AT_WORK_MS) {
-      const place = this.stage.places.ofPane(pane);
-      if (place) this.stage.tell(`An agent wants you to see tab ${place.number} of ${place.workspace.name}.`);
+    if (this.typing || this.dialog || reading || performance.now() - this.keyAt < RECENT_KEY_MS) {
+      const pane = this.context.paneIndex.get(paneId);
+      if (pane) this.context.tell(`An agent wants you to see tab ${pane.number} of ${pane.workspace.name}.`);
     } else {
-      this.stage.attended = false;
-      this.tab(pane);
+      this.context.mayResize = false;
+      this.tab(paneId);
       this.settle();
     }
   }

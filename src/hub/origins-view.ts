@@ -1,10 +1,10 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Grant, OriginSummary } from "../protocol/workspace.js";
 import { bar, footer, type Hint, muted, strong } from "./bars.js";
+import type { HubContext } from "./context.js";
+import { directoryOf, type Label } from "./format.js";
 import { keyName } from "./keys.js";
-import { directoryOf, type Label } from "./labels.js";
-import { Motions } from "./motions.js";
-import type { Stage } from "./stage.js";
+import { ScrollKeys } from "./scroll-keys.js";
 import { centred, cut, pad, safe, toHeight } from "./text.js";
 import { BACK_KEYS, type Picture, type View } from "./view.js";
 
@@ -23,14 +23,14 @@ export class OriginsView implements View {
   /** It stays when its origin ends, so that a key meant for that one cannot hit another. */
   private selectedId: string | undefined;
   private page = 1;
-  private readonly motions = new Motions();
+  private readonly scrollKeys = new ScrollKeys();
 
-  constructor(private readonly stage: Stage) {
+  constructor(private readonly context: HubContext) {
     this.update();
   }
 
   private get origins(): OriginSummary[] {
-    return this.stage.desk?.origins ?? [];
+    return this.context.snapshot?.origins ?? [];
   }
 
   private get index(): number {
@@ -42,8 +42,8 @@ export class OriginsView implements View {
   }
 
   draw({ cols, rows }: Size): Picture {
-    const { stage, origins, index } = this;
-    const { theme } = stage.host;
+    const { context, origins, index } = this;
+    const { theme } = context.host;
     this.page = Math.max(1, Math.floor((rows - 2) / ROWS_EACH));
     const top = Math.max(0, index + 1 - this.page);
     const body = origins.slice(top, top + this.page).flatMap((origin) => this.rows(origin, cols));
@@ -54,31 +54,31 @@ export class OriginsView implements View {
       rows: [
         bar(theme, [strong(theme, "Origins"), muted(theme, `  ${origins.length} registered`)], [], cols),
         ...toHeight(origins.length > 0 ? body : none, rows - 2),
-        footer(stage, undefined, [...hints, ["esc", "back"]], cols),
+        footer(context, undefined, [...hints, ["esc", "back"]], cols),
       ],
     };
   }
 
   input(data: string): void {
-    const { stage, origins, index } = this;
+    const { context, origins, index } = this;
     const key = keyName(data);
     if (!key) return;
-    const by = this.motions.rowsFor(key, this.page, Math.ceil(this.page / 2));
+    const by = this.scrollKeys.rowsFor(key, this.page, Math.ceil(this.page / 2));
     const selected = origins[index];
     if (by) this.selectedId = origins[Math.max(0, Math.min(origins.length - 1, index + by))]?.id;
-    else if (BACK_KEYS.includes(key)) stage.go.list();
+    else if (BACK_KEYS.includes(key)) context.navigate.list();
     else if (selected) this.command(key, selected);
   }
 
   private command(key: string, { id, name, pane }: OriginSummary): void {
-    const { stage } = this;
+    const { context } = this;
     const change = (to: "revoke" | "forget" | "retry", done: string): void =>
-      stage.act(stage.host.viewer.changeGrant(id, to), done);
-    if (key === "enter") stage.go.tab(pane);
+      context.act(context.host.viewer.changeGrant(id, to), done);
+    if (key === "enter") context.navigate.tab(pane);
     else if (key === "r") change("revoke", "Revoked. Its live tasks are yours now.");
     else if (key === "t") change("retry", "Its next request will ask you again.");
     else if (key === "f") {
-      stage.go.ask({
+      context.navigate.ask({
         title: `Forget ${name}?`,
         details: ["It keeps running, but loses any grant and cannot ask again. Its live tasks become yours."],
         choices: [["Forget it", () => change("forget", "Forgotten.")]],
@@ -88,9 +88,9 @@ export class OriginsView implements View {
   }
 
   private rows({ id, name, grant, unattended, liveTasks, pid, cwd }: OriginSummary, width: number): string[] {
-    const { theme } = this.stage.host;
+    const { theme } = this.context.host;
     const { text, colour } = GRANTS[grant];
-    const facts = [
+    const details = [
       `${liveTasks} live ${liveTasks === 1 ? "task" : "tasks"}`,
       ...(unattended && grant === "granted" ? ["by --allow"] : []),
       `process ${pid}`,
@@ -99,7 +99,7 @@ export class OriginsView implements View {
     const room = width - GRANT_WIDTH - 3;
     const rows = [
       ` ${theme.fg(colour, pad(text, GRANT_WIDTH))}${theme.bold(cut(safe(name), room))}`,
-      ` ${" ".repeat(GRANT_WIDTH)}${theme.fg("muted", cut(facts.join(" · "), room))}`,
+      ` ${" ".repeat(GRANT_WIDTH)}${theme.fg("muted", cut(details.join(" · "), room))}`,
     ];
     const marked = (row: string): string => theme.bg("selectedBg", theme.fg("accent", "▌") + pad(row, width - 1));
     return rows.map((row) => (id === this.selectedId ? marked(row) : ` ${row}`));

@@ -1,12 +1,12 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { footer, type Hint, title } from "./bars.js";
-import { Feed } from "./feed.js";
+import type { HubContext } from "./context.js";
+import { controlLabel } from "./format.js";
+import { FrameWatcher } from "./frame-watcher.js";
 import { keyName } from "./keys.js";
-import { controlLabel } from "./labels.js";
-import { Motions } from "./motions.js";
 import { type Mouse, wheelOf } from "./mouse.js";
-import type { Stage } from "./stage.js";
+import { ScrollKeys } from "./scroll-keys.js";
 import { logRows, paragraph, toHeight } from "./text.js";
 import { BACK_KEYS, type Picture, type View } from "./view.js";
 
@@ -18,32 +18,32 @@ const WHEEL_ROWS = 3;
 
 /** The output of a command that has no terminal. */
 export class PipeView implements View {
-  private readonly feed: Feed;
+  private readonly watcher: FrameWatcher;
   private size: Size = { cols: 80, rows: 1 };
   /** While scrolled back, the text stands still, however much more arrives. */
   private paused: { text: string; cols: number; rows: string[]; top: number } | undefined;
-  private readonly motions = new Motions();
+  private readonly scrollKeys = new ScrollKeys();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: HubContext,
     private readonly opened: Summary,
   ) {
-    this.feed = new Feed(stage);
-    this.feed.follow(opened, { size: { cols: 2, rows: 1 }, logChars: 2 * KEPT_CHARS, intervalMs: INTERVAL_MS });
+    this.watcher = new FrameWatcher(context);
+    this.watcher.follow(opened, { size: { cols: 2, rows: 1 }, logChars: 2 * KEPT_CHARS, intervalMs: INTERVAL_MS });
   }
 
   private get terminal(): Summary {
-    return this.stage.refreshed(this.feed.frame?.terminal ?? this.opened);
+    return this.context.refreshed(this.watcher.frame?.terminal ?? this.opened);
   }
 
   draw({ cols, rows }: Size): Picture {
-    const { stage, terminal } = this;
+    const { context, terminal } = this;
     this.size = { cols: cols - 2, rows: Math.max(1, rows - 2) };
     if (this.paused) this.scroll(0);
     const { paused, size } = this;
-    const text = this.feed.frame?.text ?? "";
+    const text = this.watcher.frame?.text ?? "";
     const shown = paused ? paused.rows.slice(paused.top, paused.top + size.rows) : logRows(text, size.cols, size.rows);
-    if (this.feed.frame && text === "") shown.push(stage.host.theme.fg("muted", "No output"));
+    if (this.watcher.frame && text === "") shown.push(context.host.theme.fg("muted", "No output"));
 
     const hints: Hint[] = [paused ? ["G", "follow"] : ["j/k", "scroll"]];
     if (terminal.status === "running") hints.push(["i", "interrupt"], ["x", "terminate"]);
@@ -51,22 +51,22 @@ export class PipeView implements View {
     const below = paused && paused.rows.length - paused.top - size.rows;
     const status = below
       ? ({ text: `Paused, ${below} more below`, colour: "warning" } as const)
-      : controlLabel(terminal, stage);
+      : controlLabel(terminal, context);
     const body = toHeight(
       shown.map((row) => ` ${row}`),
       rows - 2,
     );
-    return { rows: [title(stage, terminal, cols), ...body, footer(stage, status, hints, cols)] };
+    return { rows: [title(context, terminal, cols), ...body, footer(context, status, hints, cols)] };
   }
 
   input(data: string): void {
     const key = keyName(data);
     if (!key) return;
-    const rows = this.motions.rowsFor(key, this.size.rows, this.size.rows);
+    const rows = this.scrollKeys.rowsFor(key, this.size.rows, this.size.rows);
     if (rows) this.scroll(rows);
-    else if ([...BACK_KEYS, "h", "left"].includes(key)) this.stage.go.list();
-    else if (key === "i") this.stage.signal(this.terminal, "interrupt");
-    else if (key === "x") this.stage.signal(this.terminal, "terminate");
+    else if ([...BACK_KEYS, "h", "left"].includes(key)) this.context.navigate.list();
+    else if (key === "i") this.context.signal(this.terminal, "interrupt");
+    else if (key === "x") this.context.signal(this.terminal, "terminate");
   }
 
   mouse(mouse: Mouse): void {
@@ -74,13 +74,13 @@ export class PipeView implements View {
   }
 
   hide(): void {
-    this.feed.stop();
+    this.watcher.stop();
   }
 
   private scroll(by: number): void {
     const { paused, size } = this;
     if (!paused && by > 0) return;
-    const text = paused?.text ?? this.feed.frame?.text ?? "";
+    const text = paused?.text ?? this.watcher.frame?.text ?? "";
     const rows = paused?.cols === size.cols ? paused.rows : this.allRows(text);
     const last = rows.length - size.rows;
     const from = paused ? Math.round((paused.top * rows.length) / paused.rows.length) : last;
@@ -93,6 +93,6 @@ export class PipeView implements View {
     if (text.length <= KEPT_CHARS) return logRows(text, cols);
     const note = paragraph(`Earlier output is in ${this.terminal.logs.plain}`, cols, 4);
     const kept = text.slice(-KEPT_CHARS).replace(/^[^\n]{0,1000}\n|^[\udc00-\udfff]/, "");
-    return [...note.map((row) => this.stage.host.theme.fg("muted", row)), ...logRows(kept, cols)];
+    return [...note.map((row) => this.context.host.theme.fg("muted", row)), ...logRows(kept, cols)];
   }
 }

@@ -2,9 +2,9 @@
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
-import type { Seat } from "../viewer/seats.js";
-import { ageOf, nameOf, ownerOf, portsOf, stateLabel, tabOf, taskOf } from "./labels.js";
-import type { Stage } from "./stage.js";
+import type { PaneInfo } from "../viewer/panes.js";
+import type { HubContext } from "./context.js";
+import { ageOf, nameOf, ownerOf, portsOf, stateLabel, tabOf, taskOf } from "./format.js";
 import { cut, pad, safe } from "./text.js";
 
 interface Column {
@@ -29,11 +29,11 @@ export class Table {
   private readonly rest: string;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: HubContext,
     terminals: Summary[],
     width: number,
   ) {
-    const { theme } = stage.host;
+    const { theme } = context.host;
     const plain = (text: string): string => text;
     const muted = (text: string): string => theme.fg("muted", text);
     const column = (head: string, most: number, text: Column["text"], style: Column["style"]): Column => {
@@ -41,15 +41,15 @@ export class Table {
       return { head, text, style, width: widest && Math.max(head.length, Math.min(widest, most)) };
     };
     const share = Math.max(8, Math.floor(width / 8));
-    const placed =
-      (text: (place: Seat) => string) =>
+    const ofPane =
+      (text: (pane: PaneInfo) => string) =>
       (terminal: Summary): string => {
-        const place = stage.places.of(terminal);
-        return place ? text(place) : "";
+        const pane = context.paneIndex.ofTerminal(terminal);
+        return pane ? text(pane) : "";
       };
-    const workspaceOf = placed(({ workspace }) => safe(workspace.name));
+    const workspaceOf = ofPane(({ workspace }) => safe(workspace.name));
     // A host without workspaces names the spaces, once there are two.
-    const spaced = !stage.desk && new Set(terminals.map(({ space }) => space)).size > 1;
+    const spaced = !context.snapshot && new Set(terminals.map(({ space }) => space)).size > 1;
     const spaceOf = ({ space }: Summary): string => (spaced ? safe(basename(space) || "/") : "");
     const commandOf = (each: Summary): string => safe(each.command);
     const command = column("COMMAND", width, commandOf, plain);
@@ -66,10 +66,10 @@ export class Table {
       column("MACHINE", 2 * share, ({ machine = "" }) => cutStart(safe(machine), 2 * share), plain),
       command,
       column("PORTS", share + 2, portsOf, (text) => theme.fg("accent", text)),
-      column("OWNER", share + 4, (each) => ownerOf(each, stage), muted),
-      column("TASK", 2 * share, placed(taskOf), plain),
+      column("OWNER", share + 4, (each) => ownerOf(each, context), muted),
+      column("TASK", 2 * share, ofPane(taskOf), plain),
       column("WORKSPACE", share, workspaceOf, muted),
-      column("TAB", share, placed(tabOf), muted),
+      column("TAB", share, ofPane(tabOf), muted),
       column("SPACE", share, spaceOf, muted),
       { head: "AGE", width: 3, text: (each: Summary) => ageOf(each).padStart(3), style: muted },
     ];
@@ -83,11 +83,11 @@ export class Table {
 
   head(): string {
     const heads = this.columns.map(({ head, width }) => padded(head, width));
-    return this.stage.host.theme.fg("muted", " ".repeat(MARGIN) + heads.join(" ".repeat(GAP)));
+    return this.context.host.theme.fg("muted", " ".repeat(MARGIN) + heads.join(" ".repeat(GAP)));
   }
 
   row(terminal: Summary, selected: boolean): string {
-    const { theme } = this.stage.host;
+    const { theme } = this.context.host;
     const cells = this.columns.map(({ text, width, style }) => style(padded(text(terminal), width), terminal));
     const row = ` ${cells.join(" ".repeat(GAP))}${this.rest}`;
     return selected ? theme.bg("selectedBg", theme.fg("accent", "▌") + row) : ` ${row}`;

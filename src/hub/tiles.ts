@@ -18,7 +18,7 @@ function halves({ axis, ratio }: Split, area: Area): [Area, Area] {
   ];
 }
 
-export function tilesOf(layout: Layout, area: Area): [pane: string, area: Area][] {
+export function tilesOf(layout: Layout, area: Area): [paneId: string, area: Area][] {
   if (typeof layout === "string") return [[layout, area]];
   const [first, second] = halves(layout, area);
   return [...tilesOf(layout.first, first), ...tilesOf(layout.second, second)];
@@ -29,7 +29,7 @@ export function tiled(
   layout: Layout,
   area: Area,
   divider: string,
-  draw: (pane: string, area: Area) => string[],
+  draw: (paneId: string, area: Area) => string[],
 ): string[] {
   if (typeof layout === "string") return toHeight(draw(layout, area), area.rows).map((row) => clip(row, area.cols));
   const [before, after] = halves(layout, area);
@@ -45,9 +45,9 @@ export const isForward = (side: Side): boolean => side === "right" || side === "
 const PLANE: Area = { col: 0, row: 0, cols: 1e9, rows: 1e9 };
 
 /** The pane that shares most of this pane's edge on that side. */
-export function neighbour(layout: Layout, pane: string, side: Side): string | undefined {
+export function neighbour(layout: Layout, paneId: string, side: Side): string | undefined {
   const tiles = new Map(tilesOf(layout, PLANE));
-  const from = tiles.get(pane);
+  const from = tiles.get(paneId);
   if (!from) return undefined;
   const shared = (to: Area): number => {
     const [a, b] = isForward(side) ? [from, to] : [to, from];

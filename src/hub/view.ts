@@ -1,8 +1,8 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
-import type { ShellPlace } from "../viewer/viewer.js";
+import type { ShellTarget } from "../viewer/viewer.js";
+import type { Prompt } from "./dialog.js";
 import type { Mouse } from "./mouse.js";
-import type { Prompt } from "./sheet.js";
 
 /** What a view draws. It has a cursor and modes only while the person types in a terminal. */
 export type Picture = Pick<Frame, "rows" | "cursor"> & { modes?: number[] };
@@ -13,7 +13,7 @@ export interface View {
   draw(size: Size): Picture;
   input(data: string): void;
   mouse?(mouse: Mouse): void;
-  /** The stage has a new desk or overview. */
+  /** The context has a new snapshot or overview. */
   update?(): void;
   /** It is no longer shown, and stops following its terminals. */
   hide?(): void;
@@ -23,7 +23,7 @@ export const CLOSE_KEYS = ["q", "escape", "alt+s", "ctrl+c"];
 export const BACK_KEYS = ["ctrl+]", "escape", "q"];
 
 /** The ways from one view to another. */
-export interface Moves {
+export interface Navigation {
   /** With this terminal selected, if it is listed. */
   list(terminal?: Summary): void;
   /** To type in, or to read if it is a pipe. */
@@ -31,10 +31,10 @@ export interface Moves {
   /** A pipe's output, alone. */
   output(terminal: Summary): void;
   /** The tab that has this pane, with the keys that arrange it. */
-  tab(pane: string): void;
+  tab(paneId: string): void;
   origins(): void;
   /** Opens a shell of the person's own, to type in. */
-  shell(where: ShellPlace): void;
+  shell(where: ShellTarget): void;
   ask(prompt: Prompt): void;
   /** The screen changed by itself. Keys are dropped until they pause, since they were meant for what showed before. */
   settle(): void;

@@ -3,11 +3,11 @@
 import type { Summary } from "../protocol/viewing.js";
 import type { OriginSummary, Side } from "../protocol/workspace.js";
 import { allowedRatio, splitsAround } from "../viewer/dividers.js";
-import { needsPerson, refOf, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
+import { findPane, listPanes, needsPerson, type PaneInfo, refOf } from "../viewer/panes.js";
 import type { AskParams } from "../web/messages.js";
 import { choose, isInTerminal, noteClosing, releaseKeyboard } from "./focus.js";
-import { nameOf, whole } from "./labels.js";
-import { act, tell } from "./link.js";
+import { nameOf, whole } from "./format.js";
+import { act, tell } from "./socket.js";
 import { page, update } from "./state.js";
 import { alwaysFits } from "./terminal/fit.js";
 
@@ -19,33 +19,33 @@ export async function openShell(where: AskParams<"openPane">): Promise<void> {
 }
 
 export function newTab(): void {
-  const { desk, current, cwd } = page();
-  const workspace = seatOf(desk, current)?.workspace.id;
+  const { snapshot, current, cwd } = page();
+  const workspace = findPane(snapshot, current)?.workspace.id;
   void openShell(workspace ? { workspace } : { cwd });
 }
 
-export function closePane(seat: Seat): void {
+export function closePane(pane: PaneInfo): void {
   const run = (): void => {
-    noteClosing(seat.id);
-    void act("arrange", { close: seat.id });
+    noteClosing(pane.id);
+    void act("arrange", { close: pane.id });
   };
-  const { terminal, origin } = seat;
+  const { terminal, origin } = pane;
   // Even a shell at its prompt may have jobs, such as a suspended editor.
   if (terminal?.status !== "running" && !origin) run();
   else {
     const text = terminal ? "This ends all that runs in it." : "This ends the agent's grant.";
-    update({ dialog: { kind: "confirm", title: `Close ${nameOf(seat)}?`, text, action: "Close", run } });
+    update({ dialog: { kind: "confirm", title: `Close ${nameOf(pane)}?`, text, action: "Close", run } });
   }
 }
 
-export async function movePane({ id }: Seat, to: { beside?: string; side?: Side }): Promise<void> {
+export async function movePane({ id }: PaneInfo, to: { beside?: string; side?: Side }): Promise<void> {
   update({ dragging: undefined });
   await act("arrange", { move: id, ...to });
   choose(id);
 }
 
 /** Gives a pane more of the split that it is in, or less. */
-export function resizePane({ id, tab }: Seat, by: number): void {
+export function resizePane({ id, tab }: PaneInfo, by: number): void {
   const [split] = splitsAround(tab.layout, id);
   if (split) setRatio(split.id, split.ratio + (split.first === id ? by : -by));
 }
@@ -54,15 +54,15 @@ export function setRatio(split: string, ratio: number): void {
   void act("arrange", { split, ratio: allowedRatio(ratio) });
 }
 
-export function takeControl(pane: string, terminal: Summary): void {
+export function takeControl(paneId: string, terminal: Summary): void {
   void act("takeControl", { terminal: refOf(terminal) });
-  choose(pane);
+  choose(paneId);
 }
 
-export function returnControl(seat: Seat, terminal: Summary): void {
+export function returnControl(pane: PaneInfo, terminal: Summary): void {
   // One more key would take it again.
   releaseKeyboard();
-  if (!alwaysFits(seat, terminal)) tell("unfit", { terminal: refOf(terminal) });
+  if (!alwaysFits(pane, terminal)) tell("unfit", { terminal: refOf(terminal) });
   void act("handBack", { terminal: refOf(terminal) });
 }
 
@@ -74,7 +74,8 @@ export function grantActions({ id, name, grant }: OriginSummary): { label: strin
   const revoke = { label: "Revoke", hint: "Refuse its requests from now on", run: change("revoke") };
   const retry = { label: "Retry", hint: "Give it a new credential, and let it ask again", run: change("retry") };
   const forget = {
-    ...{ label: "Forget", hint: "End its registration" },
+    label: "Forget",
+    hint: "End its registration",
     run: () => update({ dialog: { ...dialog, run: change("forget") } }),
   };
   return [...(grant === "granted" ? [revoke] : []), ...(grant === "unasked" ? [] : [retry]), forget];
@@ -82,22 +83,22 @@ export function grantActions({ id, name, grant }: OriginSummary): { label: strin
 
 /** Goes to a question, or else to the next pane that needs the person, or else into the chosen pane. */
 export function attend(): void {
-  const { desk, current, notice } = page();
+  const { snapshot, current, notice } = page();
   const question = document.querySelector<HTMLElement>(".question");
   if (question && !question.contains(document.activeElement)) question.focus();
   else {
-    const needy = seatsOf(desk).filter(needsPerson);
-    const at = needy.findIndex(({ id }) => id === current);
-    const next = at >= 0 && !isInTerminal() ? at : (at + 1) % needy.length;
-    const pane = notice?.pane ?? needy[next]?.id ?? current;
-    if (pane) choose(pane);
+    const waiting = listPanes(snapshot).filter(needsPerson);
+    const at = waiting.findIndex(({ id }) => id === current);
+    const next = at >= 0 && !isInTerminal() ? at : (at + 1) % waiting.length;
+    const paneId = notice?.pane ?? waiting[next]?.id ?? current;
+    if (paneId) choose(paneId);
   }
 }
 
 export function stepPane(by: 1 | -1): void {
-  const { desk, current } = page();
-  const seats = seatsOf(desk);
-  const next = seats.at((seats.findIndex(({ id }) => id === current) + by) % seats.length);
+  const { snapshot, current } = page();
+  const panes = listPanes(snapshot);
+  const next = panes.at((panes.findIndex(({ id }) => id === current) + by) % panes.length);
   if (next) choose(next.id);
 }
 

@@ -1,11 +1,11 @@
 // The one table of commands, from which both the shortcuts and their list come.
 
-import { isHeld, isShared, refOf, type Seat, seatOf, seatsOf } from "../viewer/seats.js";
+import { findPane, isHeld, isShared, listPanes, type PaneInfo, refOf } from "../viewer/panes.js";
 import * as actions from "./actions.js";
 import { switchTheme } from "./appearance.js";
 import { choose, isTyping } from "./focus.js";
-import { addressOf, nameOf, stateOf, whole } from "./labels.js";
-import { act } from "./link.js";
+import { addressOf, nameOf, stateOf, whole } from "./format.js";
+import { act } from "./socket.js";
 import { page, update } from "./state.js";
 
 export interface Command {
@@ -18,10 +18,20 @@ export interface Command {
 
 /** Terminals have no code for Ctrl+Shift and a letter, and browsers let a page have these. Ctrl+] is as in attach. */
 export const KEYS = {
-  ...{ commands: "Ctrl+Shift+K", attend: "Ctrl+Shift+A", list: "Ctrl+Shift+L", handBack: "Ctrl+]" },
-  ...{ tab: "Ctrl+Shift+Enter", right: "Ctrl+Shift+D", down: "Ctrl+Shift+S", close: "Ctrl+Shift+X" },
-  ...{ next: "Ctrl+Shift+.", previous: "Ctrl+Shift+,", search: "Ctrl+Shift+F", scroll: "Shift+PageUp" },
-  ...{ copy: "Ctrl+Shift+C", paste: "Ctrl+Shift+V" },
+  commands: "Ctrl+Shift+K",
+  attend: "Ctrl+Shift+A",
+  list: "Ctrl+Shift+L",
+  handBack: "Ctrl+]",
+  tab: "Ctrl+Shift+Enter",
+  right: "Ctrl+Shift+D",
+  down: "Ctrl+Shift+S",
+  close: "Ctrl+Shift+X",
+  next: "Ctrl+Shift+.",
+  previous: "Ctrl+Shift+,",
+  search: "Ctrl+Shift+F",
+  scroll: "Shift+PageUp",
+  copy: "Ctrl+Shift+C",
+  paste: "Ctrl+Shift+V",
 };
 
 const MARKS: Record<string, string> = { ">": ".", "<": ",", "]": "]", Period: ".", Comma: ",", BracketRight: "]" };
@@ -34,15 +44,15 @@ export function chordOf({ key, code, ctrlKey, altKey, shiftKey, metaKey }: Keybo
   return [ctrlKey && "Ctrl", altKey && "Alt", metaKey && "Meta", shiftKey && "Shift", name].filter(Boolean).join("+");
 }
 
-function paneCommands(seat: Seat): Command[] {
-  const { id, terminal, tab } = seat;
-  const shared = isShared(seat) && terminal;
+function paneCommands(pane: PaneInfo): Command[] {
+  const { id, terminal, tab } = pane;
+  const shared = isShared(pane) && terminal;
   const inSplit = tab.layout !== id;
   const scrollback = (searching: boolean) => terminal && (() => update({ scrollback: { pane: id, searching } }));
   return [
     { label: "Split right", keys: KEYS.right, run: () => actions.openShell({ beside: id, side: "right" }) },
     { label: "Split down", keys: KEYS.down, run: () => actions.openShell({ beside: id, side: "down" }) },
-    { label: "Close pane", keys: KEYS.close, run: () => actions.closePane(seat) },
+    { label: "Close pane", keys: KEYS.close, run: () => actions.closePane(pane) },
     { label: "Next pane", keys: KEYS.next, run: () => actions.stepPane(1) },
     { label: "Previous pane", keys: KEYS.previous, run: () => actions.stepPane(-1) },
     { label: "Search scrollback", keys: KEYS.search, run: scrollback(true) },
@@ -51,7 +61,7 @@ function paneCommands(seat: Seat): Command[] {
     {
       label: "Return Control",
       keys: KEYS.handBack,
-      run: shared && isHeld(shared) && (() => actions.returnControl(seat, shared)),
+      run: shared && isHeld(shared) && (() => actions.returnControl(pane, shared)),
     },
     {
       label: "Interrupt",
@@ -62,19 +72,19 @@ function paneCommands(seat: Seat): Command[] {
       run: () => window.open(addressOf(port), "_blank", "noopener"),
     })),
     { label: "Rename tab…", run: () => update({ dialog: { kind: "rename", tab: tab.id, title: tab.title ?? "" } }) },
-    { label: "Grow pane", run: inSplit && (() => actions.resizePane(seat, 0.1)) },
-    { label: "Shrink pane", run: inSplit && (() => actions.resizePane(seat, -0.1)) },
-    { label: "Move pane to its own tab", run: inSplit && (() => actions.movePane(seat, {})) },
+    { label: "Grow pane", run: inSplit && (() => actions.resizePane(pane, 0.1)) },
+    { label: "Shrink pane", run: inSplit && (() => actions.resizePane(pane, -0.1)) },
+    { label: "Move pane to its own tab", run: inSplit && (() => actions.movePane(pane, {})) },
   ];
 }
 
 function fixedCommands(): Command[] {
-  const { desk, current, dark } = page();
-  const seat = seatOf(desk, current);
+  const { snapshot, current, dark } = page();
+  const pane = findPane(snapshot, current);
   return [
     { label: "Go to what needs you", keys: KEYS.attend, run: actions.attend },
     { label: "New shell", keys: KEYS.tab, run: actions.newTab },
-    ...(seat ? paneCommands(seat) : []),
+    ...(pane ? paneCommands(pane) : []),
     { label: "Leave the terminal for the list", keys: KEYS.list, run: actions.goToList },
     { label: "Open a directory…", run: () => update({ dialog: { kind: "directory" } }) },
     { label: "Agent Integrations…", run: () => update({ dialog: { kind: "integrations" } }) },
@@ -83,20 +93,21 @@ function fixedCommands(): Command[] {
 }
 
 export function allCommands(): Command[] {
-  const { desk, current } = page();
-  const here = seatOf(desk, current);
-  const others = seatsOf(desk).filter((seat) => seat !== here);
-  const beside = (seat: Seat): Command => ({
-    label: `Move pane beside ${nameOf(seat)}`,
-    run: here && (() => actions.movePane(here, { beside: seat.id, side: "right" })),
+  const { snapshot, current } = page();
+  const here = findPane(snapshot, current);
+  const others = listPanes(snapshot).filter((pane) => pane !== here);
+  const beside = (pane: PaneInfo): Command => ({
+    label: `Move pane beside ${nameOf(pane)}`,
+    run: here && (() => actions.movePane(here, { beside: pane.id, side: "right" })),
   });
   return [
     ...fixedCommands(),
-    ...others.map((seat) => ({
-      ...{ label: `Go to ${nameOf(seat)}`, detail: `${whole(seat.workspace.name)} · ${stateOf(seat).text}` },
-      run: () => choose(seat.id),
+    ...others.map((pane) => ({
+      label: `Go to ${nameOf(pane)}`,
+      detail: `${whole(pane.workspace.name)} · ${stateOf(pane).text}`,
+      run: () => choose(pane.id),
     })),
-    ...desk.origins.flatMap((origin) =>
+    ...snapshot.origins.flatMap((origin) =>
       actions.grantActions(origin).map(({ label, run }) => ({ label: `${label} ${whole(origin.name)}`, run })),
     ),
     ...others.filter(({ workspace }) => workspace === here?.workspace).map(beside),

@@ -6,13 +6,13 @@ import "./styles/dialogs.css";
 import { createRoot } from "react-dom/client";
 import { followAppearance } from "./appearance.js";
 import { listenForShortcuts } from "./commands.js";
-import { receiveDesk } from "./focus.js";
-import { connect } from "./link.js";
+import { receiveSnapshot } from "./focus.js";
+import { connect } from "./socket.js";
 import { admitTerminalStyles } from "./terminal/strict-styles.js";
 import { App } from "./views/app.js";
 
 admitTerminalStyles();
 followAppearance();
 listenForShortcuts();
-connect(receiveDesk);
+connect(receiveSnapshot);
 createRoot(document.getElementById("app") as HTMLElement).render(<App />);

@@ -15,12 +15,12 @@ export interface Notice {
 
 export interface State {
   /** lost: `termcue web` cannot be reached. stopped: it can, but termcue does not run. */
-  link: "connecting" | "live" | "lost" | "stopped";
+  connection: "connecting" | "live" | "lost" | "stopped";
   /** Why termcue cannot be used, unless it was simply stopped. */
-  fault?: string;
+  failure?: string;
   /** Why it did not start when this page last tried. */
-  startFault?: string;
-  desk: WorkspaceSnapshot;
+  startFailure?: string;
+  snapshot: WorkspaceSnapshot;
   home: string;
   /** Where `termcue web` was started. */
   cwd: string;
@@ -39,9 +39,13 @@ export interface State {
 }
 
 export const usePage = create<State>(() => ({
-  link: "connecting",
-  desk: { stamp: "", terminals: [], workspaces: [], panes: {}, origins: [], questions: [] },
-  ...{ home: "", cwd: "", narrow: false, drawer: false, dark: false },
+  connection: "connecting",
+  snapshot: { stamp: "", terminals: [], workspaces: [], panes: {}, origins: [], questions: [] },
+  home: "",
+  cwd: "",
+  narrow: false,
+  drawer: false,
+  dark: false,
 }));
 
 export const { getState: page, setState: update } = usePage;

@@ -31,8 +31,15 @@ export function withReply(before: ExecDetails, reply: ExecReply): ExecDetails {
   const state = session === undefined ? "exited" : cue === "input" || cue === "secret" ? cue : "running";
   const kept = output.slice(-KEPT_CHARS);
   return {
-    ...{ state, output: kept, log: kept.length < originalChars ? log : undefined, session, ports, exitCode, signal },
-    ...{ startedAt: before.startedAt, endedAt: session === undefined ? Date.now() : undefined },
+    state,
+    output: kept,
+    log: kept.length < originalChars ? log : undefined,
+    session,
+    ports,
+    exitCode,
+    signal,
+    startedAt: before.startedAt,
+    endedAt: session === undefined ? Date.now() : undefined,
   } as ExecDetails;
 }
 
@@ -40,7 +47,13 @@ export function withFrame(before: ExecDetails, { terminal, rows, text = "", full
   const { state, session, ports, exitCode, signal, pipe, cols, logs } = terminal;
   const screen = pipe ? undefined : rows.slice(0, rows.findLastIndex((row) => row !== "") + 1);
   return {
-    ...{ state, session, ports, exitCode: exitCode ?? undefined, signal: signal ?? undefined, screen, fullScreen },
+    state,
+    session,
+    ports,
+    exitCode: exitCode ?? undefined,
+    signal: signal ?? undefined,
+    screen,
+    fullScreen,
     output: screen ? (fullScreen ? "" : above(text, screen.length, cols)) : text,
     log: text.length > KEPT_CHARS - cols ? logs.plain : undefined,
     startedAt: before.startedAt,

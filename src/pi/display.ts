@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { nameOf } from "../hub/labels.js";
+import { nameOf } from "../hub/format.js";
 import { safe } from "../hub/text.js";
 import { STATES, type Summary } from "../protocol/viewing.js";
-import { isHeld, refOf } from "../viewer/seats.js";
+import { isHeld, refOf } from "../viewer/panes.js";
 import { offerAction, offerPanel } from "./companions.js";
 import { HubHost } from "./hub-host.js";
 import { INDICATOR_MS, INDICATORS } from "./indicator.js";

@@ -11,7 +11,7 @@ const TAB = "termcue.processes";
 /** A side panel does not say how tall it is. This leaves room for its tabs. */
 const PANEL_CHROME_ROWS = 2;
 
-type Place = Pick<HubOptions, "theme" | "height" | "requestRender">;
+type Surface = Pick<HubOptions, "theme" | "height" | "requestRender">;
 
 /** Shows the Process Hub in Pi: in a side panel's tab, or over the whole screen. */
 export class HubHost {
@@ -67,11 +67,14 @@ export class HubHost {
     this.hub = undefined;
   }
 
-  private create(place: Place, open?: TerminalRef): Hub {
+  private create(surface: Surface, open?: TerminalRef): Hub {
     const { processes, viewer } = this;
     this.release();
     this.hub = new Hub({
-      ...{ ...place, viewer, open, nested: inOrigin() },
+      ...surface,
+      viewer,
+      open,
+      nested: inOrigin(),
       filter: (terminal) => processes.concerns(terminal),
       ownerLabel: (terminal) => processes.ownerLabel(terminal),
       viewOnly: (terminal) => processes.isViewOnly(terminal),

@@ -6,46 +6,46 @@ import { refuseWindows } from "../protocol/platform.js";
 import { agentFolder, keysBoundTo } from "./agent-folder.js";
 import { OPEN_ACTION, offerSettings } from "./companions.js";
 import { NOTICE } from "./notices.js";
+import { PiSession } from "./pi-session.js";
 import { register, unregister } from "./registration.js";
 import { noticeRow } from "./rows/renderers.js";
-import { Session } from "./session.js";
 import { Settings } from "./settings.js";
 import { registerSettingsCommand } from "./settings-command.js";
 import { registerTools } from "./tools.js";
 
 /** `pi install` and `termcue install` can both have set it up, and Pi refuses two tools of one name. */
 function isSecondCopy({ events }: ExtensionAPI): boolean {
-  const roll = { answered: false };
-  events.emit("termcue:loaded", roll);
+  const query = { answered: false };
+  events.emit("termcue:loaded", query);
   events.on("termcue:loaded", (asked) => Object.assign(asked as object, { answered: true }));
-  return roll.answered;
+  return query.answered;
 }
 
 export default function termcue(pi: ExtensionAPI): void {
   refuseWindows();
   if (isSecondCopy(pi)) return;
   const settings = new Settings(join(agentFolder(), "termcue.json"), () => {
-    registerTools(pi, sessions, settings);
-    sessions.current?.display?.redraw();
+    registerTools(pi, piSessions, settings);
+    piSessions.current?.display?.redraw();
   });
-  const sessions = {
-    current: undefined as Session | undefined,
+  const piSessions = {
+    current: undefined as PiSession | undefined,
     /** A program that embeds Pi may call a tool with no `session_start` before. */
-    for(context: ExtensionContext): Session {
-      this.current ??= new Session(pi, context, settings);
+    for(context: ExtensionContext): PiSession {
+      this.current ??= new PiSession(pi, context, settings);
       return this.current;
     },
   };
   let undo: (() => void)[] = [];
 
   const openHub = async (context: ExtensionContext): Promise<void> => {
-    const { display } = sessions.for(context);
+    const { display } = piSessions.for(context);
     if (display) display.hub.open();
     else context.ui.notify("The Process Hub needs Pi's interactive interface. Run `termcue hub` instead.", "warning");
   };
 
   settings.load();
-  registerTools(pi, sessions, settings);
+  registerTools(pi, piSessions, settings);
   registerSettingsCommand(pi, settings);
   pi.registerMessageRenderer(NOTICE, noticeRow);
   pi.registerCommand("ps", { description: "Open the Process Hub", handler: (_args, context) => openHub(context) });
@@ -56,21 +56,21 @@ export default function termcue(pi: ExtensionAPI): void {
   pi.on("session_start", async (_event, context) => {
     // First, so that the session never sees more than an origin may.
     await register(context);
-    sessions.for(context);
+    piSessions.for(context);
     undo.push(
-      settings.watch((fault) => context.ui.notify(fault, "error")),
+      settings.watch((message) => context.ui.notify(message, "error")),
       offerSettings(settings),
     );
   });
-  pi.on("turn_end", (event) => sessions.current?.notices.atTurnEnd(event));
-  pi.on("agent_settled", ({ aborted }) => sessions.current?.notices.settled(aborted));
+  pi.on("turn_end", (event) => piSessions.current?.notices.atTurnEnd(event));
+  pi.on("agent_settled", ({ aborted }) => piSessions.current?.notices.settled(aborted));
   pi.on("session_shutdown", async (event, context) => {
     for (const each of undo) each();
     undo = [];
     try {
-      await sessions.current?.close();
+      await piSessions.current?.close();
     } finally {
-      sessions.current = undefined;
+      piSessions.current = undefined;
       await unregister(event, context);
     }
   });

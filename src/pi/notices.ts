@@ -10,7 +10,7 @@ export interface Notice {
   customType: typeof NOTICE;
   content: string;
   display: true;
-  /** The same news, for the person. */
+  /** The same sentences, for the person. Pi's session files store them under this key, so it cannot change. */
   details: { facts: string[] };
 }
 
@@ -81,13 +81,13 @@ export class Notices {
     const news = this.news();
     if (news.length === 0) return undefined;
     for (const { terminalId, state } of news) this.told.set(terminalId, state);
-    const facts = news.map((each) => {
+    const sentences = news.map((each) => {
       // Only a poll can tell whether that status is the command's or its profile's.
       const known = this.tools.mayNotHaveRun(each.session as number) ? { ...each, exitCode: null } : each;
       return `Session ${each.session} (${oneLine(each.command, 60)}) ${happened(known)}.`;
     });
-    const content = `${facts.join(" ")} Poll with write_stdin if you need the output.`;
-    return { customType: NOTICE, content, display: true, details: { facts } };
+    const content = `${sentences.join(" ")} Poll with write_stdin if you need the output.`;
+    return { customType: NOTICE, content, display: true, details: { facts: sentences } };
   }
 }
 

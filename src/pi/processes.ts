@@ -7,7 +7,7 @@ import { inOrigin } from "./registration.js";
 /** While termcue is not running, how often to see whether something else has started it. */
 const LOOK_MS = 1000;
 
-const sessionOf = ({ owner }: Summary): string => /^pi:(.*):\d+$/.exec(owner)?.[1] ?? "";
+const piSessionIdOf = ({ owner }: Summary): string => /^pi:(.*):\d+$/.exec(owner)?.[1] ?? "";
 
 /** The terminals that concern one Pi session. It never starts termcue, nor keeps it running. */
 export class Processes {
@@ -23,12 +23,12 @@ export class Processes {
 
   /** `unseen`: no person is looking, so an agent that asks for one must not be told that there is. */
   constructor(
-    private readonly sessionId: string,
+    private readonly piSessionId: string,
     cwd: string,
     private readonly unseen: boolean,
     private readonly onChange: () => void,
   ) {
-    this.owner = `pi:${sessionId}:${process.pid}`;
+    this.owner = `pi:${piSessionId}:${process.pid}`;
     this.viewer = new Viewer({ cwd, passive: true, standby: true });
   }
 
@@ -48,7 +48,7 @@ export class Processes {
   concerns(terminal: Summary): boolean {
     const { owner, state, terminalId } = terminal;
     if (owner === this.owner || state === "asked" || this.handed.has(terminalId)) return true;
-    return descendantsOf(this.sessionId).has(sessionOf(terminal));
+    return descendantsOf(this.piSessionId).has(piSessionIdOf(terminal));
   }
 
   /** In an origin, termcue takes keys from this process only for exec sessions. */
@@ -58,7 +58,7 @@ export class Processes {
 
   ownerLabel(terminal: Summary): string {
     if (terminal.owner === this.owner) return "this agent";
-    return descendantsOf(this.sessionId).get(sessionOf(terminal)) ?? terminal.owner;
+    return descendantsOf(this.piSessionId).get(piSessionIdOf(terminal)) ?? terminal.owner;
   }
 
   /** Starts to follow them, or looks again at once. */

@@ -7,7 +7,7 @@ import { endSession, registerSession } from "../client/origin.js";
 import { ORIGIN_VARIABLE } from "../protocol/tasks.js";
 
 /** The session that speaks for this process. `key` is new each time, so that resuming the same session replaces it too. */
-interface Holder {
+interface RegisteredSession {
   id: string;
   key: string;
 }
@@ -16,8 +16,8 @@ interface Holder {
  * Pi loads the extension afresh for each session, so this is global. It keeps a subagent's session in the same process
  * from taking the place of the one that the person allowed.
  */
-const HOLDER = Symbol.for("termcue/registered-session");
-const holder = (): Holder | undefined => Reflect.get(globalThis, HOLDER);
+const REGISTERED = Symbol.for("termcue/registered-session");
+const registered = (): RegisteredSession | undefined => Reflect.get(globalThis, REGISTERED);
 
 /** Pi waits for its extensions, and a termcue that hangs must not hold it up for long. */
 const PATIENCE_MS = 3000;
@@ -26,17 +26,17 @@ export const inOrigin = (): boolean => Boolean(process.env[ORIGIN_VARIABLE]);
 
 export async function register({ cwd, sessionManager }: ExtensionContext): Promise<void> {
   const own = sessionManager.getSessionId();
-  const { id, key } = holder() ?? { id: own, key: randomUUID() };
+  const { id, key } = registered() ?? { id: own, key: randomUUID() };
   if (id !== own) return;
-  Reflect.set(globalThis, HOLDER, { id, key });
+  Reflect.set(globalThis, REGISTERED, { id, key });
   // The start of an id is its time, which sessions share. The end tells them apart.
   await attempt(cwd, (client) => registerSession(client, { name: `Pi ${id.slice(-8)}`, session: key }));
 }
 
 /** After a /reload the session goes on, and so does its grant. Any other next session ends it by registering. */
 export async function unregister({ reason }: SessionShutdownEvent, context: ExtensionContext): Promise<void> {
-  if (reason === "reload" || holder()?.id !== context.sessionManager.getSessionId()) return;
-  Reflect.deleteProperty(globalThis, HOLDER);
+  if (reason === "reload" || registered()?.id !== context.sessionManager.getSessionId()) return;
+  Reflect.deleteProperty(globalThis, REGISTERED);
   if (reason === "quit" && inOrigin()) await attempt(context.cwd, endSession);
 }
 

@@ -7,32 +7,32 @@ import { EXEC_RESULT, execDefinitions, withoutAliases } from "../tools/exec/sche
 import type { ExecCall, ExecOutcome } from "../tools/exec/tools.js";
 import { agentFolder } from "./agent-folder.js";
 import type { ExecDetails } from "./details.js";
+import type { PiSession } from "./pi-session.js";
 import { commandRenderers, writeRenderers } from "./rows/renderers.js";
-import type { Session } from "./session.js";
 import type { Settings } from "./settings.js";
 
-export interface Sessions {
-  readonly current: Session | undefined;
-  for(context: ExtensionContext): Session;
+export interface PiSessions {
+  readonly current: PiSession | undefined;
+  for(context: ExtensionContext): PiSession;
 }
 
 /** Their descriptions state the defaults, so call it again when a setting changes. */
-export function registerTools(pi: ExtensionAPI, sessions: Sessions, settings: Settings): void {
+export function registerTools(pi: ExtensionAPI, piSessions: PiSessions, settings: Settings): void {
   const { exec_command, write_stdin } = execDefinitions(settings.values);
   const common = {
     outputSchema: EXEC_RESULT,
     annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
     prepareArguments: (args: unknown) => withoutAliases(args) as never,
   };
-  const prepared = (context: ExtensionContext): Session => {
-    const session = sessions.for(context);
-    session.tools.settings = settings.values;
-    return session;
+  const prepared = (context: ExtensionContext): PiSession => {
+    const piSession = piSessions.for(context);
+    piSession.tools.settings = settings.values;
+    return piSession;
   };
 
   pi.registerTool({
     ...common,
-    ...commandRenderers(sessions, settings),
+    ...commandRenderers(piSessions, settings),
     name: "exec_command",
     label: "exec_command",
     description: exec_command.description,
@@ -42,8 +42,8 @@ export function registerTools(pi: ExtensionAPI, sessions: Sessions, settings: Se
     ],
     parameters: exec_command.schema,
     async execute(callId, args, signal, onUpdate, context) {
-      const session = prepared(context);
-      const run = session.begin(callId, (details) => {
+      const piSession = prepared(context);
+      const run = piSession.begin(callId, (details) => {
         onUpdate?.({ content: [{ type: "text", text: partial }], details });
       });
       let partial = "";
@@ -52,7 +52,7 @@ export function registerTools(pi: ExtensionAPI, sessions: Sessions, settings: Se
         run.progress(progress);
       };
       try {
-        const outcome = await session.tools.exec_command(args, { ...hostOf(pi, context), signal, onPartial });
+        const outcome = await piSession.tools.exec_command(args, { ...hostOf(pi, context), signal, onPartial });
         run.onChange = () => {};
         await run.returned(outcome.reply, args.tty === true);
         return success(outcome, run.details);
@@ -61,7 +61,7 @@ export function registerTools(pi: ExtensionAPI, sessions: Sessions, settings: Se
         run.stopped();
         return failure(error, signal?.aborted ? run.details : undefined);
       } finally {
-        session.release(callId, run);
+        piSession.release(callId, run);
       }
     },
   });

@@ -1,9 +1,9 @@
 import type { Theme } from "@earendil-works/pi-coding-agent";
-import { ageOf, nameOf, portsOf, stateLabel } from "../hub/labels.js";
+import { ageOf, nameOf, portsOf, stateLabel } from "../hub/format.js";
 import type { PiMouseEvent } from "../hub/mouse.js";
 import { safe } from "../hub/text.js";
 import type { Summary } from "../protocol/viewing.js";
-import { needsPerson } from "../viewer/seats.js";
+import { needsPerson } from "../viewer/panes.js";
 import { type Indicator, indicator } from "./indicator.js";
 import { spread } from "./rows/layout.js";
 
@@ -56,9 +56,9 @@ export class Widget {
     const working = state === "running";
     const mark = working ? theme.fg("accent", indicator(this.source.style())) : theme.fg(colour, text.charAt(0));
     const asks = message ? theme.fg("warning", `${safe(message)}  `) : "";
-    const facts = [portsOf(terminal), nameOf(terminal), ageOf(terminal)];
+    const details = [portsOf(terminal), nameOf(terminal), ageOf(terminal)];
     const right =
-      (working ? "" : theme.fg(colour, `${text.slice(2)}  `)) + theme.fg("dim", facts.filter(Boolean).join(" · "));
+      (working ? "" : theme.fg(colour, `${text.slice(2)}  `)) + theme.fg("dim", details.filter(Boolean).join(" · "));
     return spread(` ${mark} ${asks}${theme.fg("muted", safe(command))}`, `${right} `, width);
   }
 }

@@ -5,7 +5,7 @@ import type { TerminalRef } from "../protocol/requests.js";
 import type { Frame, State } from "../protocol/viewing.js";
 import { borrowTerminal, windowSize } from "./borrow.js";
 import { Painter, type StatusLine, withBanner } from "./painter.js";
-import { isHeld } from "./seats.js";
+import { isHeld } from "./panes.js";
 import { isSameSize, sizeIn } from "./sizes.js";
 import type { Viewer } from "./viewer.js";
 

@@ -3,9 +3,9 @@ import { TASK_LIMITS } from "../protocol/tasks.js";
 import { type Layout, panesOf, type Split } from "../protocol/workspace.js";
 
 /** The splits that hold a pane, innermost first. */
-export function splitsAround(layout: Layout, pane: string): Split[] {
-  if (typeof layout === "string" || !panesOf(layout).includes(pane)) return [];
-  return [...splitsAround(layout.first, pane), ...splitsAround(layout.second, pane), layout];
+export function splitsAround(layout: Layout, paneId: string): Split[] {
+  if (typeof layout === "string" || !panesOf(layout).includes(paneId)) return [];
+  return [...splitsAround(layout.first, paneId), ...splitsAround(layout.second, paneId), layout];
 }
 
 /** The nearest that the engine takes, rounded so that equal steps there and back end where they began. */

@@ -7,7 +7,7 @@ import type { Frame } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { sizeIn } from "./sizes.js";
 
-export { refOf } from "./seats.js";
+export { refOf } from "./panes.js";
 
 /** Frames that follow each other with no key between come no faster than a display shows them. */
 const FRAME_MS = 16;
@@ -28,10 +28,10 @@ export interface WatchOptions {
 }
 
 /** Where a new shell goes. `near` is a terminal on the machine that is meant, where there are several. */
-export type ShellPlace = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
+export type ShellTarget = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
 
 /** What the hub needs, of one machine or of several. */
-export type Viewing = Omit<Viewer, "client">;
+export type ViewerApi = Omit<Viewer, "client">;
 
 /** A person's connection: what attach, the hub and Pi have in common. */
 export class Viewer {
@@ -51,15 +51,15 @@ export class Viewer {
   async *desks(signal: AbortSignal): AsyncGenerator<WorkspaceSnapshot> {
     const next = (after?: string): Promise<WorkspaceSnapshot> =>
       this.client.call("snapshot", { after, layout: true }, { signal, timeoutMs: POLL_MS });
-    for await (const desk of changes(signal, next)) {
+    for await (const snapshot of changes(signal, next)) {
       // The engine has no environment to give a shell.
-      if (Object.values(desk.panes).some(({ dormant }) => dormant))
+      if (Object.values(snapshot.panes).some(({ dormant }) => dormant))
         await this.client.call("restore", { launch: launchOf({}) });
-      else yield desk;
+      else yield snapshot;
     }
   }
 
-  desk(): Promise<WorkspaceSnapshot> {
+  snapshot(): Promise<WorkspaceSnapshot> {
     return this.client.call("snapshot", { layout: true });
   }
 
@@ -69,7 +69,7 @@ export class Viewer {
 
   /** Starts termcue, also for a passive viewer. */
   async start(): Promise<void> {
-    const client = new Client({ ...this.client.place, owner: "person", durable: true });
+    const client = new Client({ ...this.client.target, owner: "person", durable: true });
     await client.ready().finally(() => client.close());
   }
 
@@ -78,8 +78,8 @@ export class Viewer {
   }
 
   /** Opens the person's usual shell in a new tab, or beside a pane. */
-  openPane({ cwd, near: _, ...place }: ShellPlace): Promise<Results["openPane"]> {
-    return this.client.call("openPane", { launch: launchOf({ cwd }), ...place });
+  openPane({ cwd, near: _, ...target }: ShellTarget): Promise<Results["openPane"]> {
+    return this.client.call("openPane", { launch: launchOf({ cwd }), ...target });
   }
 
   async answer(question: string, allow: boolean): Promise<void> {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { join } from "node:path";
-import { type Gate, secret } from "./gate.js";
+import { type Auth, secret } from "./auth.js";
 
 /** By path: the file in dist/page/, and its type. */
 const FILES = {
@@ -16,8 +16,14 @@ const read = (name: string): string => readFileSync(join(import.meta.dirname, "p
 
 function headersFor(type: string, nonce: string): Record<string, string> {
   const policy = [
-    ...["default-src 'none'", "script-src 'self'", `style-src 'self' 'nonce-${nonce}'`, "connect-src 'self'"],
-    ...["img-src data:", "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'"],
+    "default-src 'none'",
+    "script-src 'self'",
+    `style-src 'self' 'nonce-${nonce}'`,
+    "connect-src 'self'",
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
     "require-trusted-types-for 'script'",
   ];
   return {
@@ -32,7 +38,7 @@ function headersFor(type: string, nonce: string): Record<string, string> {
   };
 }
 
-export function serveFiles(gate: Gate): RequestListener {
+export function serveFiles(auth: Auth): RequestListener {
   const files = new Map(Object.entries(FILES).map(([path, [name, type]]) => [path, { text: read(name), type }]));
   const locked = read("locked.html");
   return (request, response) => {
@@ -43,10 +49,10 @@ export function serveFiles(gate: Gate): RequestListener {
     };
     const [path = "", query] = (request.url ?? "").split("?");
     const file = files.get(path);
-    if (gate.isForeign(request)) return reply(403, "termcue answers only its own page, at the link that it printed.\n");
-    if (!gate.mayLoad(request, new URLSearchParams(query))) return reply(401, locked, "text/html");
+    if (auth.isForeign(request)) return reply(403, "termcue answers only its own page, at the link that it printed.\n");
+    if (!auth.mayLoad(request, new URLSearchParams(query))) return reply(401, locked, "text/html");
     if (!file || request.method !== "GET") return reply(404, "There is no such page.\n");
-    response.setHeader("Set-Cookie", gate.cookie);
+    response.setHeader("Set-Cookie", auth.cookie);
     reply(200, file.text, file.type);
   };
 }

@@ -7,35 +7,35 @@ import type { Client } from "../client/client.js";
 import { errnoOf, TermcueError } from "../protocol/errors.js";
 import { LIMITS } from "../protocol/limits.js";
 import { Viewer } from "../viewer/viewer.js";
+import { Auth, HOST } from "./auth.js";
+import { BrowserConnection } from "./browser-connection.js";
 import { serveFiles } from "./files.js";
-import { Gate, HOST } from "./gate.js";
 import { openBrowser } from "./opener.js";
-import { Visit } from "./visit.js";
 
 /** Resolves with the link once it listens, and goes on serving until a signal ends the process. */
 export async function serve({ stateDir, scope }: Client, port: number, open: boolean): Promise<string> {
   if (port > 65535) throw new TermcueError("invalidRequest", "A port is at most 65535. Name another, or none.");
-  const place = { stateDir, ...scope };
-  // The engine refuses the desk to whatever runs inside an origin or a task.
-  const viewer = new Viewer(place);
-  await viewer.desk().finally(() => viewer.close());
+  const target = { stateDir, ...scope };
+  // The engine refuses the snapshot to whatever runs inside an origin or a task.
+  const viewer = new Viewer(target);
+  await viewer.snapshot().finally(() => viewer.close());
 
   const server = createServer().listen(port, HOST);
   await once(server, "listening").catch((error) => {
     const cause = `Cannot listen on port ${port} (${errnoOf(error)})`;
     throw new TermcueError("invalidRequest", `${cause}. Name another, or leave out --port for any free one.`);
   });
-  const gate = new Gate((server.address() as AddressInfo).port);
+  const auth = new Auth((server.address() as AddressInfo).port);
   const sockets = new WebSocketServer({ noServer: true, maxPayload: LIMITS.requestBytes });
-  sockets.on("connection", (socket) => new Visit(socket, place));
-  server.on("request", serveFiles(gate)).on("upgrade", (request, stream, head) => {
-    const foreign = gate.isForeign(request) || !request.headers.origin;
-    const refusal = foreign ? 403 : gate.mayConnect(request) ? undefined : 401;
+  sockets.on("connection", (socket) => new BrowserConnection(socket, target));
+  server.on("request", serveFiles(auth)).on("upgrade", (request, stream, head) => {
+    const foreign = auth.isForeign(request) || !request.headers.origin;
+    const refusal = foreign ? 403 : auth.mayConnect(request) ? undefined : 401;
     if (!refusal) return sockets.handleUpgrade(request, stream, head, (socket) => sockets.emit("connection", socket));
     stream.on("error", () => {}).end(`HTTP/1.1 ${refusal} ${STATUS_CODES[refusal]}\r\nConnection: close\r\n\r\n`);
   });
 
   for (const signal of ["SIGHUP", "SIGINT", "SIGTERM"]) process.on(signal, () => process.exit());
-  if (open) sockets.once("connection", openBrowser(gate.link));
-  return gate.link;
+  if (open) sockets.once("connection", openBrowser(auth.link));
+  return auth.link;
 }

@@ -81,7 +81,7 @@ export interface Picture extends Size {
 
 export type ToPage =
   | { kind: "answer"; id: number; result?: unknown; error?: ErrorData }
-  | { kind: "desk"; desk: WorkspaceSnapshot; home: string; cwd: string }
+  | { kind: "snapshot"; snapshot: WorkspaceSnapshot; home: string; cwd: string }
   /** Without an error, termcue was only stopped. */
   | { kind: "stopped"; error?: ErrorData }
   | { kind: "picture"; view: number; picture: Picture };

@@ -25,14 +25,14 @@ export async function hubIn(place, { script, ...options } = {}) {
       await hub.shows(/(ctrl\+\] (hand )?|esc )back/);
       await hub.shows(pattern);
     },
-    /** Waits until a sheet takes keys, and picks the answer with this label. */
+    /** Waits until a dialog takes keys, and picks the answer with this label. */
     async choose(label) {
       await hub.shows("enter confirm");
       const labels = (await hub.rows()).at(-3).replace(/[[\]]/g, " ").trim().split(/ {2,}/);
       await hub.press(...Array(labels.indexOf(label)).fill("Right"));
       await hub.shows(`[ ${label} ]`);
       await hub.press("Enter");
-      // The next sheet must not be mistaken for this one.
+      // The next dialog must not be mistaken for this one.
       await hub.lacks(`[ ${label} ]`);
     },
   };

@@ -132,7 +132,7 @@ test("every view fills its width and height exactly, however small", async ({ te
   await close();
 });
 
-test("so do a split tab, a sheet and the origins", async ({ place }) => {
+test("so do a split tab, a dialog and the origins", async ({ place }) => {
   const origin = await startOrigin(place, { allow: true });
   const { task } = await origin.terminal("split", {}, ["/bin/sh", "-c", "echo 中文; cat"]);
   await origin.terminal("split", { "anchor-pane": task.paneID, direction: "down", ratio: 0.1 }, ["/bin/cat"]);
@@ -151,7 +151,7 @@ test("so do a split tab, a sheet and the origins", async ({ place }) => {
   await close();
 });
 
-test("a divider loses no step to a desk that is behind the keys", async ({ place }) => {
+test("a divider loses no step to a snapshot that is behind the keys", async ({ place }) => {
   const origin = await startOrigin(place, { allow: true });
   await origin.terminal("split", {}, ["/bin/cat"]);
   const { hub, viewer, shows, close } = embed(place, { workspaces: true });
@@ -160,7 +160,7 @@ test("a divider loses no step to a desk that is behind the keys", async ({ place
   const arrange = viewer.arrange.bind(viewer);
   viewer.arrange = (change) => new Promise((resolve) => held.push({ change, resolve }));
   for (const key of "tHH") hub.handleInput(key);
-  const [tab] = (await viewer.desk()).workspaces[0].tabs;
+  const [tab] = (await viewer.snapshot()).workspaces[0].tabs;
   await arrange(held[0].change);
   await arrange({ tab: tab.id, title: "behind" });
   await shows("behind");

@@ -46,25 +46,21 @@ test("every key moves as specified", async ({ terminals, place }) => {
   for (let number = 30; number > 0; number--) await terminals.open(`t${number}`, "sleep 600");
   const hub = await hubIn(place);
   const moves = [
-    ...[
-      ["j", 2],
-      ["Down", 3],
-      ["k", 2],
-      ["Up", 1],
-      ["Ctrl+D", 6],
-      ["PageDown", 16],
-      ["Ctrl+U", 11],
-      ["PageUp", 1],
-    ],
-    ...[
-      ["End", 30],
-      ["j k", 29],
-      ["Home", 1],
-      ["k j", 2],
-      ["G", 30],
-      ["g k g k", 28],
-      ["g g", 1],
-    ],
+    ["j", 2],
+    ["Down", 3],
+    ["k", 2],
+    ["Up", 1],
+    ["Ctrl+D", 6],
+    ["PageDown", 16],
+    ["Ctrl+U", 11],
+    ["PageUp", 1],
+    ["End", 30],
+    ["j k", 29],
+    ["Home", 1],
+    ["k j", 2],
+    ["G", 30],
+    ["g k g k", 28],
+    ["g g", 1],
   ];
   for (const [keys, number] of moves) {
     await hub.press(...keys.split(" "));

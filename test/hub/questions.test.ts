@@ -7,7 +7,7 @@ import { echoing, hubIn } from "./driver.js";
 const outcome = async (origin) => (await origin.terminal("list")).error?.code ?? "allowed";
 const comesTo = (origin, wanted) => eventually(async () => expect(await outcome(origin)).toBe(wanted));
 
-test("the sheet gives the engine's words, and only a deliberate choice answers it", async ({ place }) => {
+test("the dialog gives the engine's words, and only a deliberate choice answers it", async ({ place }) => {
   const origin = await startOrigin(place);
   const hub = await hubIn(place, { cols: 110, rows: 30 });
   expect(await outcome(origin)).toBe("permissionRequired");
@@ -25,7 +25,7 @@ test("the sheet gives the engine's words, and only a deliberate choice answers i
   await hub.lacks(/An agent asks|A question waits/);
 });
 
-test("keys that were under way when the sheet came answer nothing", async ({ place, terminals }) => {
+test("keys that were under way when the dialog came answer nothing", async ({ place, terminals }) => {
   await terminals.open("app", "cat");
   const origin = await startOrigin(place);
   const hub = await hubIn(place);

@@ -33,7 +33,7 @@ test("it shows the live terminal with its colours and cursor, at the viewer's si
 
 test("leaving gives the program its size back, unless its agent has chosen another since", async ({ terminals }) => {
   const app = await terminals.open("app", "cat", { cols: 150, rows: 50 });
-  const visit = async (meanwhile) => {
+  const attachAndLeave = async (meanwhile) => {
     const person = await personAt(terminals, ["attach", "app"]);
     expect(await app.info()).toMatchObject({ cols: 80, rows: 23 });
     await meanwhile(person);
@@ -45,8 +45,8 @@ test("leaving gives the program its size back, unless its agent has chosen anoth
     await person.resize(40, 10);
     await eventually(async () => expect(await app.info()).toMatchObject({ cols: 40, rows: 9 }));
   };
-  expect(await visit(shrink)).toMatchObject({ cols: 150, rows: 50 });
-  expect(await visit(() => app.resize(99, 33))).toMatchObject({ cols: 99, rows: 33 });
+  expect(await attachAndLeave(shrink)).toMatchObject({ cols: 150, rows: 50 });
+  expect(await attachAndLeave(() => app.resize(99, 33))).toMatchObject({ cols: 99, rows: 33 });
 });
 
 test("modes are restored on attach and reset on detach", async ({ terminals }) => {

@@ -27,7 +27,12 @@ export const piFixtures = {
       execute(NODE, [PI, ...args], { cwd: place.dir, env: { ...process.env, ...env, ...more } });
 
     await use({
-      ...{ model, folder, env, put, configure, run },
+      model,
+      folder,
+      env,
+      put,
+      configure,
+      run,
       /** Runs the steps in print mode, and gives the tools' results as the model got them. */
       async print(...steps) {
         model.script.push(...steps);

@@ -28,7 +28,9 @@ export async function scriptedModel() {
   await once(server.listen(0, "127.0.0.1"), "listening");
   const said = (role) => (requests.at(-1)?.messages ?? []).filter((each) => each.role === role).map(textOf);
   return {
-    ...{ script, requests, url: `http://127.0.0.1:${server.address().port}/v1` },
+    script,
+    requests,
+    url: `http://127.0.0.1:${server.address().port}/v1`,
     results: () => said("tool"),
     notices: () => said("user").filter((text) => text.startsWith("Session ")),
     close: () => server.close().closeAllConnections(),

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { hubIn } from "../hub/driver.js";
 import { BIN } from "../support/fixture.js";
-import { openDesk } from "../tasks/fixture.js";
+import { openWorkspace } from "../tasks/fixture.js";
 import { NODE, PI, test } from "./fixture.js";
 import { exec, write } from "./model.js";
 
@@ -126,7 +126,7 @@ test("a new session finds the last one's server, but not what a person typed in,
   place,
 }) => {
   const ui = await pi.open({ inPane: true });
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   const termcue = (words) => exec(`${process.execPath} ${BIN} ${words}`);
   const newSession = async () => {
     const [{ id }] = (await person.now()).origins;

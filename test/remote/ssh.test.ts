@@ -23,8 +23,14 @@ async function startSshd({ far, terminals, needs }) {
     `printf 'You have mail'; exec ${far.via} sh -c "$SSH_ORIGINAL_COMMAND"`,
   );
   const settings = [
-    ...[`ListenAddress=127.0.0.1:${port}`, "PidFile=none", "StrictModes=no", `AuthorizedKeysFile=${key}.pub`],
-    ...[`Banner=${banner}`, `ForceCommand=${login}`, `SetEnv=HOME=${far.home}`, "PermitUserRC=no"],
+    `ListenAddress=127.0.0.1:${port}`,
+    "PidFile=none",
+    "StrictModes=no",
+    `AuthorizedKeysFile=${key}.pub`,
+    `Banner=${banner}`,
+    `ForceCommand=${login}`,
+    `SetEnv=HOME=${far.home}`,
+    "PermitUserRC=no",
   ];
   const options = settings.flatMap((setting) => ["-o", setting]);
   const server = await terminals.open("sshd", [...prefix, sshd, "-De", "-f", "/dev/null", "-h", key, ...options]);

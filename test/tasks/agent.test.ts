@@ -42,12 +42,12 @@ test("in a terminal, the agent gets a pane that only the person reaches", async 
   const script = `node ${BIN} terminal list; node ${BIN} screen --space personal agent-1; read -p "Word? " word; echo "got $word"; exit 7`;
   const outer = await personAt(terminals, ["agent", "--allow", "--", "bash", "-c", script], { cols: 300 });
   const { screen } = await outer.expect("Word?");
-  const desk = await person.now();
-  expect(desk.panes[desk.origins[0].pane].terminal).toBe(
-    desk.terminals.find(({ name }) => name === "agent-1").terminalId,
+  const snapshot = await person.now();
+  expect(snapshot.panes[snapshot.origins[0].pane].terminal).toBe(
+    snapshot.terminals.find(({ name }) => name === "agent-1").terminalId,
   );
-  expect(screen).toContain(`"originPaneID":"${desk.origins[0].pane}"`);
-  expect(desk.origins[0].pid).toBe(desk.terminals.find(({ name }) => name === "agent-1").pid);
+  expect(screen).toContain(`"originPaneID":"${snapshot.origins[0].pane}"`);
+  expect(snapshot.origins[0].pid).toBe(snapshot.terminals.find(({ name }) => name === "agent-1").pid);
   expect(screen).toContain("accessDenied");
   expect(screen).toContain("agent-1 · your keys go to the agent");
   expect((await place.cli(["screen", "--space", "personal", "agent-1"])).stderr).toContain("accessDenied");
@@ -72,8 +72,8 @@ test("in a person's own pane, the agent runs right there, and the shell is their
   const { pane } = await person.openPane({});
   const shell = await person.terminalOf({ paneID: pane });
   await person.type(shell, `${process.execPath} ${BIN} agent -- head -1\r`);
-  const desk = await person.until((each) => each.origins.length > 0 && each);
-  expect(desk).toMatchObject({ origins: [{ pane, name: "head -1" }], terminals: [{ personal: true }] });
+  const snapshot = await person.until((each) => each.origins.length > 0 && each);
+  expect(snapshot).toMatchObject({ origins: [{ pane, name: "head -1" }], terminals: [{ personal: true }] });
   await person.type(shell, "line\r");
   await person.until(({ origins }) => origins.length === 0);
   await person.type(shell, `${process.execPath} ${BIN} agent --allow -- true && exit\r`);
@@ -99,9 +99,9 @@ test("a secret in the agent's arguments is not shown to the person", async ({ pl
   const env = { API_TOKEN: "s3cr3t-value-123456" };
   const script = `node ${BIN} terminal list; while [ ! -e done ]; do sleep 0.05; done`;
   const running = place.cli(["agent", "--", "sh", "-c", script, env.API_TOKEN], { env });
-  const desk = await person.until((each) => each.questions.length > 0 && each);
+  const snapshot = await person.until((each) => each.questions.length > 0 && each);
   await place.cli(["run", "touch done"]);
   await running;
-  expect(desk.origins[0].name).toContain("***");
-  expect(JSON.stringify(desk)).not.toContain(env.API_TOKEN);
+  expect(snapshot.origins[0].name).toContain("***");
+  expect(JSON.stringify(snapshot)).not.toContain(env.API_TOKEN);
 });

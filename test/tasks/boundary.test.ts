@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, vi } from "vitest";
 import { BIN, eventually, ROOT } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
-import { codeOf, openDesk, sh, test } from "./fixture.js";
+import { codeOf, openWorkspace, sh, test } from "./fixture.js";
 
 /** Tries each terminal through the library, MCP and a person's front end, and prints the codes that came of it. */
 const INTRUDER = `
@@ -34,7 +34,7 @@ describe.for(["kernel", "portable"])("on the %s tier", (tier) => {
     place,
   }) => {
     if (tier === "portable") vi.stubEnv("TERMCUE_PROBE", tier);
-    const person = await openDesk(place);
+    const person = await openWorkspace(place);
     const [origin, other] = [await startOrigin(place, { allow: true }), await startOrigin(place, { allow: true })];
     const shell = await person.openPane({});
     const foreign = (await other.terminal("create-tab", {}, ["/bin/cat"])).task;

@@ -5,17 +5,18 @@ import { startOrigin } from "../support/origin.js";
 export const sh = (script) => ["/bin/sh", "-c", script];
 export const codeOf = (response) => response.error?.code ?? response.response;
 
-/** A person who has the desk open, as the page and the hub do. */
-export async function openDesk(place) {
+/** A person who has the snapshot open, as the page and the hub do. */
+export async function openWorkspace(place) {
   await place.connect();
   const viewer = new Viewer({ stateDir: place.stateDir, cwd: place.dir, passive: true });
   const until = async (find) => {
-    for await (const desk of viewer.desks(new AbortController().signal)) if (find(desk)) return find(desk);
+    for await (const snapshot of viewer.desks(new AbortController().signal)) if (find(snapshot)) return find(snapshot);
   };
-  const now = () => until((desk) => desk);
+  const now = () => until((snapshot) => snapshot);
   await now();
   return Object.assign(viewer, {
-    ...{ until, now },
+    until,
+    now,
     async reply(allow) {
       const question = await until(({ questions }) => questions[0]);
       await viewer.answer(question.id, allow);
@@ -36,7 +37,7 @@ export const test = base.extend({
     await origin.end();
   },
   person: async ({ place }, use) => {
-    const person = await openDesk(place);
+    const person = await openWorkspace(place);
     await use(person);
     person.close();
   },

@@ -5,7 +5,7 @@ import { expect, vi } from "vitest";
 import { panesOf } from "../../src/protocol/workspace.js";
 import { BIN, eventually, isAlive } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
-import { codeOf, openDesk, sh, test } from "./fixture.js";
+import { codeOf, openWorkspace, sh, test } from "./fixture.js";
 
 const listed = async (origin) => codeOf(await origin.terminal("list"));
 const idOf = async (person) => (await person.now()).origins[0].id;
@@ -14,7 +14,7 @@ test("the first request asks, and says how when nothing could show the question"
   const origin = await startOrigin(place);
   const { error } = await origin.terminal("create-tab", {}, ["/bin/cat"]);
   expect(error).toEqual({ code: "permissionUnavailable", message: expect.stringContaining("termcue web") });
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   expect([await listed(origin), await listed(origin)]).toEqual(["permissionRequired", "permissionRequired"]);
   expect((await person.now()).questions).toHaveLength(1);
   expect(await person.reply(true)).toMatchObject({ kind: "permission", title: expect.stringContaining("node -e") });
@@ -59,9 +59,9 @@ test.for([
     await person.changeGrant(await idOf(person), action);
     expect(codeOf(await closing)).toBe(waiting);
     expect(codeOf(await origin.terminal("create-tab", id, ["/bin/cat"]))).toBe(later);
-    const desk = await person.now();
-    expect(desk.terminals).toMatchObject([{ name: "task-1", status: "running" }]);
-    expect(desk.panes[task.paneID].task).toBeUndefined();
+    const snapshot = await person.now();
+    expect(snapshot.terminals).toMatchObject([{ name: "task-1", status: "running" }]);
+    expect(snapshot.panes[task.paneID].task).toBeUndefined();
     expect((await origin.cli(["screen", "task-1"])).stderr).toContain("accessDenied");
     if (action !== "retry") return;
     await person.reply(true);
@@ -144,7 +144,7 @@ test("after stop the layout comes back with fresh shells, and nothing else does"
   expect(await listed(origin)).toBe("staleSession");
   expect((await origin.exec(["env", "-u", "TERMCUE_ORIGIN", "node", BIN, "stop"])).stderr).toContain("accessDenied");
 
-  const after = await (await openDesk(place)).now();
+  const after = await (await openWorkspace(place)).now();
   expect(after.workspaces).toEqual(before.workspaces);
   expect(panesOf(after.workspaces[0].tabs[0].layout)).toContain(pane);
   expect(after).toMatchObject({
@@ -165,7 +165,7 @@ test("an origin keeps termcue from idling out, and nothing comes back after it h
   expect(await listed(origin)).toBe("list");
   await origin.end();
   await eventually(() => expect(isAlive(keeperPid)).toBe(false));
-  expect((await (await openDesk(place)).now()).terminals).toMatchObject([{ name: "task-1", status: "exited" }]);
+  expect((await (await openWorkspace(place)).now()).terminals).toMatchObject([{ name: "task-1", status: "exited" }]);
 });
 
 test.for([
@@ -176,7 +176,7 @@ test.for([
   await place.cli(["stop"]);
   const file = join(place.stateDir, "records/workspaces.layout.json");
   writeFileSync(file, content);
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   await person.openPane({});
   expect((await person.now()).workspaces).toHaveLength(1);
   expect(readFileSync(file, "utf8") === content).toBe(staysAsItIs);

@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { BIN } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
 import { personAt } from "../support/person.js";
-import { openDesk, sh, test } from "./fixture.js";
+import { openWorkspace, sh, test } from "./fixture.js";
 
 const PROBE = fileURLToPath(new URL("probe-reach.mjs", import.meta.url));
 const reachedIn = (text) => JSON.parse(/reached (\[.*\])/.exec(text)?.[1] ?? JSON.stringify(text));
@@ -233,13 +233,13 @@ test.for(["terminate", "close", "kill"])(
     if (how === "terminate") await person.terminate(terminal);
     else if (how === "close") await person.arrange({ close: pane });
     else await person.client.call("kill", { terminal });
-    await person.until((desk) => desk.origins.length === 0);
+    await person.until((snapshot) => snapshot.origins.length === 0);
     expect(await refusal(await startOrigin(place), "screen", "dev")).toMatch(/accessDenied|terminalNotFound/);
   },
 );
 
 test("a name is free again once its terminal has ended and no registered agent has it", async ({ place }) => {
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   const [first, second] = [await startAgent(place, person), await startAgent(place, person)];
   await first.cli(["open", "db", "read line; echo private"]);
   await first.cli(["open", "live", "cat"]);

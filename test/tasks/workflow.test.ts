@@ -33,7 +33,9 @@ test("create, read, send, wait and verify", async ({ origin }) => {
   expect((await origin.terminal("wait", { task, revision: last.task.revision })).task).toEqual(last.task);
   expect(codeOf(await origin.terminal("send-text", { task, revision: 0, text: "x" }))).toBe("processFinished");
   expect(await origin.terminal("list")).toEqual({
-    ...{ version: 1, response: "list", tasks: [last.task] },
+    version: 1,
+    response: "list",
+    tasks: [last.task],
     workspace: {
       workspaceID: last.task.workspaceID,
       name: "work",
@@ -66,8 +68,17 @@ test("the revision follows the text: neither input nor an identical redraw raise
 
 test("each key sends its bytes", async ({ origin, place }) => {
   const keys = {
-    ...{ enter: "\r", tab: "\t", escape: "\x1b", "arrow-up": "\x1b[A", "arrow-down": "\x1b[B", "arrow-left": "\x1b[D" },
-    ...{ "arrow-right": "\x1b[C", backspace: "\x7f", delete: "\x1b[3~", "ctrl-c": "\x03", "ctrl-d": "\x04" },
+    enter: "\r",
+    tab: "\t",
+    escape: "\x1b",
+    "arrow-up": "\x1b[A",
+    "arrow-down": "\x1b[B",
+    "arrow-left": "\x1b[D",
+    "arrow-right": "\x1b[C",
+    backspace: "\x7f",
+    delete: "\x1b[3~",
+    "ctrl-c": "\x03",
+    "ctrl-d": "\x04",
   };
   const task = (await origin.terminal("create-tab", {}, sh("stty raw -echo; printf ready; cat > got"))).task.taskID;
   const { revision } = (await origin.until(task, ({ text }) => text === "ready")).task;
@@ -251,27 +262,24 @@ test("bad grammar exits with 2 and the usage, and no origin is invalidSession", 
   const id = randomUUID();
   const launch = `create-tab --request-id ${id} --cwd / --policy keep`;
   const lines = [
-    ...[
-      "",
-      "ls",
-      "list extra",
-      "list --json",
-      "read",
-      "read --task 7",
-      `read --task ${id} --task ${id}`,
-      `read --task ${id} --`,
-    ],
+    "",
+    "ls",
+    "list extra",
+    "list --json",
+    "read",
+    "read --task 7",
+    `read --task ${id} --task ${id}`,
+    `read --task ${id} --`,
     ...[99, 30001, "1e3"].map((ms) => `wait --task ${id} --revision 1 --timeout-ms ${ms}`),
     ...["-1", "1.0", "18446744073709551616"].map((n) => `interrupt --request-id ${id} --task ${id} --revision ${n}`),
     ...["0.09", "0.91", "NaN"].map((ratio) => `resize --request-id ${id} --task ${id} --ratio ${ratio}`),
-    ...[`send-key --request-id ${id} --task ${id} --revision 1 --key f1`, `close --task ${id}`],
-    ...[
-      launch,
-      `${launch} /bin/ls`,
-      `${launch} -- ls`,
-      `${launch} --focus=no -- /bin/ls`,
-      `${launch.replace("/", ".")} -- /bin/ls`,
-    ],
+    `send-key --request-id ${id} --task ${id} --revision 1 --key f1`,
+    `close --task ${id}`,
+    launch,
+    `${launch} /bin/ls`,
+    `${launch} -- ls`,
+    `${launch} --focus=no -- /bin/ls`,
+    `${launch.replace("/", ".")} -- /bin/ls`,
   ];
   for (const line of lines) {
     const result = await place.cli(["terminal", ...line.split(" ").filter(Boolean)]);

@@ -57,8 +57,8 @@ test("a request without the token, or with a foreign Host or Origin, is refused"
 test("a page can make only its own requests, and gets a picture only when it asks", async ({ web, terminals }) => {
   await terminals.open("flood", "yes");
   const { socket, messages, received, send } = await dial(web);
-  const { desk } = await received(({ kind }) => kind === "desk");
-  const terminal = { name: "flood", id: desk.terminals[0].terminalId };
+  const { snapshot } = await received(({ kind }) => kind === "snapshot");
+  const terminal = { name: "flood", id: snapshot.terminals[0].terminalId };
   const pictures = () => messages.filter(({ kind }) => kind === "picture");
 
   send({ ask: "watch", params: { view: 1, terminal } });
@@ -82,7 +82,7 @@ test("nobody can be asked without a page, nor once a page has died without a wor
   const closed = once(socket, "close");
   const pong = () => socket.pong();
   socket.on("ping", pong);
-  await received(({ kind }) => kind === "desk");
+  await received(({ kind }) => kind === "snapshot");
   expect((await first.terminal("list")).error.code).toBe("permissionRequired");
   socket.off("ping", pong);
   await closed;

@@ -73,7 +73,7 @@ test("no question, split or focus takes the keyboard from someone who types", as
   await enter(page, " two");
   await shows(shell, /^one two$/m);
   expect(await codeOf(agent)).toBe("permissionRequired");
-  // Even once the person has turned to the sheet, only its button answers.
+  // Even once the person has turned to the dialog, only its button answers.
   for (const key of ["Control+Shift+A", "Enter", "Space"]) await page.keyboard.press(key);
   expect(await codeOf(agent)).toBe("permissionRequired");
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);

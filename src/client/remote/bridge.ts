@@ -20,7 +20,7 @@ const USUAL_SHELLS = ["/bin/bash", "/bin/zsh"];
 export class Bridge {
   private readonly caller: Channel;
   private engine: Channel | undefined;
-  private readonly unmet = setTimeout(() => this.end(), PATIENCE_MS);
+  private readonly handshakeTimer = setTimeout(() => this.end(), PATIENCE_MS);
 
   private readonly control: {
     [M in keyof BridgeControl]: (params: BridgeControl[M][0]) => Promise<BridgeControl[M][1]>;
@@ -54,7 +54,7 @@ export class Bridge {
   private handle(method: string, params: unknown): unknown {
     if (method === "beat") return undefined;
     if (method === "begin") {
-      clearTimeout(this.unmet);
+      clearTimeout(this.handshakeTimer);
       return keepWatch(this.caller, params as number);
     }
     if (["cancel", "confirm", "farewell"].includes(method)) return this.engine?.notify(method, params);
@@ -85,7 +85,7 @@ export class Bridge {
 
   /** Answers that are on their way out go first. The process then has nothing left to wait for. */
   private end(): void {
-    clearTimeout(this.unmet);
+    clearTimeout(this.handshakeTimer);
     this.engine?.stream.end();
     setImmediate(() => process.stdout.write("", () => process.exit(0)));
     // Nobody reads them on a dead link.

@@ -3,7 +3,7 @@ import { type ErrorCode, quote, TermcueError } from "../../protocol/errors.js";
 import type { Greeting } from "../../protocol/greeting.js";
 import { oneLine } from "../../protocol/one-line.js";
 import { ENGINE_PROTOCOL, isNewer, VERSION } from "../../protocol/version.js";
-import type { Ending } from "./carrier.js";
+import type { TransportExit } from "./transport.js";
 
 /** ssh and kubectl each add a line after the one that says why. What comes before is likely a banner. */
 const LAST_LINES = 3;
@@ -27,8 +27,8 @@ const CAUSES: [sign: RegExp, code: ErrorCode, cause: string, remedy: string][] =
 ];
 
 /** `greeted`: the bridge started, and ended before it answered anything. */
-export function failureOf(via: string, { status, words }: Ending, greeted: boolean): TermcueError {
-  const last = words
+export function failureOf(via: string, { status, output }: TransportExit, greeted: boolean): TermcueError {
+  const last = output
     .split(/[\r\n]+/)
     .filter((line) => line.trim())
     .slice(-LAST_LINES)
@@ -44,7 +44,7 @@ export function failureOf(via: string, { status, words }: Ending, greeted: boole
 }
 
 /** An engine serves older callers, but does not know what a later release may ask. */
-export function misfitOf(via: string, { protocol, version }: Greeting): TermcueError | undefined {
+export function versionErrorOf(via: string, { protocol, version }: Greeting): TermcueError | undefined {
   const release = (full: string): string => `${String(full).split(".", 2).join(".")}.0`;
   if (protocol === ENGINE_PROTOCOL && !isNewer(release(VERSION), release(version))) return undefined;
   const cause = `${quote(via)} reached termcue ${oneLine(String(version), 40)}, which cannot serve this one (${VERSION})`;
@@ -52,7 +52,7 @@ export function misfitOf(via: string, { protocol, version }: Greeting): TermcueE
 }
 
 /** A path, a variable or a termcue command in an error from the far side means that machine's. */
-export function placed(via: string, error: TermcueError): TermcueError {
+export function withHostName(via: string, error: TermcueError): TermcueError {
   if (!/`termcue |TERMCUE_|PATH|[" ]\/\w/.test(error.message)) return error;
   return new TermcueError(error.code, `On the other machine (${oneLine(via, 80)}): ${error.message}`, error.screen);
 }

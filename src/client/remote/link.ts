@@ -6,8 +6,8 @@ import { readGreeting } from "../../protocol/greeting.js";
 import { LIMITS } from "../../protocol/limits.js";
 import type { Envelope, LaunchRequest } from "../../protocol/requests.js";
 import { PATIENCE_MS } from "../sockets.js";
-import { Carrier } from "./carrier.js";
-import { failureOf, misfitOf, placed } from "./failures.js";
+import { failureOf, versionErrorOf, withHostName } from "./failures.js";
+import { Transport } from "./transport.js";
 
 /** A person types without waiting for answers, and the engine knows only so many inputs again if those were lost. */
 const KEYS_AHEAD = LIMITS.retryableInputs / 2;
@@ -15,9 +15,9 @@ const KEYS_AHEAD = LIMITS.retryableInputs / 2;
 /** The near end of one run of `COMMAND termcue bridge`. */
 export class Link {
   readonly stream: Duplex;
-  private readonly carrier: Carrier;
+  private readonly transport: Transport;
   private readonly channel: Promise<Channel>;
-  private heard = false;
+  private answered = false;
   private unansweredKeys = 0;
   private readonly heldKeys: (() => void)[] = [];
 
@@ -26,15 +26,15 @@ export class Link {
     silenceMs: number,
     onPartial: Handler,
   ) {
-    this.carrier = new Carrier(via);
-    this.stream = this.carrier.stream;
-    this.channel = this.meet().then(() => {
+    this.transport = new Transport(via);
+    this.stream = this.transport.stream;
+    this.channel = this.handshake().then(() => {
       const channel = new Channel(this.stream, {
         maxOutgoingBytes: LIMITS.requestBytes,
         handle: (method, ...notice) => method === "partial" && onPartial(method, ...notice),
       });
       this.stream.once("data", () => {
-        this.heard = true;
+        this.answered = true;
       });
       channel.notify("begin", silenceMs);
       keepWatch(channel, silenceMs);
@@ -50,8 +50,8 @@ export class Link {
     try {
       return await channel.request<Result>(method, withoutCaller(message as Partial<Envelope>));
     } catch (error) {
-      if (channel.closed && !this.heard) throw failureOf(this.via, await this.carrier.ending(), true);
-      throw placed(this.via, TermcueError.from(error));
+      if (channel.closed && !this.answered) throw failureOf(this.via, await this.transport.exit(), true);
+      throw withHostName(this.via, TermcueError.from(error));
     } finally {
       if (typing) {
         this.unansweredKeys--;
@@ -68,17 +68,17 @@ export class Link {
   }
 
   finish(): void {
-    this.carrier.finish();
+    this.transport.finish();
   }
 
-  private async meet(): Promise<void> {
+  private async handshake(): Promise<void> {
     const timer = setTimeout(() => this.stream.destroy(), PATIENCE_MS).unref();
     try {
       const greeting = await readGreeting(this.stream);
-      if (!greeting) throw failureOf(this.via, await this.carrier.ending(), false);
-      this.carrier.greeted = true;
-      const misfit = misfitOf(this.via, greeting);
-      if (misfit) throw misfit;
+      if (!greeting) throw failureOf(this.via, await this.transport.exit(), false);
+      this.transport.greeted = true;
+      const mismatch = versionErrorOf(this.via, greeting);
+      if (mismatch) throw mismatch;
     } catch (error) {
       this.stream.destroy();
       throw error;

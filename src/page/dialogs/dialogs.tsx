@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { choose } from "../focus.js";
-import { pathLabel, whole } from "../labels.js";
-import { ask } from "../link.js";
+import { pathLabel, whole } from "../format.js";
+import { ask } from "../socket.js";
 import { page, usePage } from "../state.js";
 import { CommandList } from "./command-list.js";
 import { Integrations } from "./integrations.js";
@@ -70,13 +70,13 @@ interface PromptProps {
 
 function Prompt({ title, action, initial, run }: PromptProps): ReactNode {
   const [text, setText] = useState(initial);
-  const [fault, setFault] = useState<string>();
+  const [failure, setFailure] = useState<string>();
   return (
     <Modal title={title}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          run(text).then(closeDialog, (error: Error) => setFault(error.message));
+          run(text).then(closeDialog, (error: Error) => setFailure(error.message));
         }}
       >
         <input
@@ -86,7 +86,7 @@ function Prompt({ title, action, initial, run }: PromptProps): ReactNode {
           onFocus={({ target }) => target.select()}
           onChange={({ target }) => setText(target.value)}
         />
-        {fault && <p role="alert">{whole(fault)}</p>}
+        {failure && <p role="alert">{whole(failure)}</p>}
         <Choice action={action} />
       </form>
     </Modal>

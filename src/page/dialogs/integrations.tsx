@@ -1,8 +1,8 @@
 // The installer: the agents that it knows, then its preview, then what it did.
 import { type ReactNode, useEffect, useState } from "react";
 import type { HostStatus, Proposal } from "../../web/messages.js";
-import { type Label, pathLabel, whole } from "../labels.js";
-import { ask } from "../link.js";
+import { type Label, pathLabel, whole } from "../format.js";
+import { ask } from "../socket.js";
 import { usePage } from "../state.js";
 import { Status } from "../views/parts.js";
 import { Modal } from "./modal.js";
@@ -17,25 +17,25 @@ const STATUSES: Record<HostStatus["status"], Label & { offer?: string }> = {
 };
 
 export function Integrations(): ReactNode {
-  const workspaces = usePage((state) => state.desk.workspaces).filter(({ space }) => space.startsWith("/"));
+  const workspaces = usePage((state) => state.snapshot.workspaces).filter(({ space }) => space.startsWith("/"));
   const [project, setProject] = useState<string>();
   const [hosts, setHosts] = useState<HostStatus[]>([]);
   const [shown, setShown] = useState<Shown>();
-  const [fault, setFault] = useState<string>();
+  const [failure, setFailure] = useState<string>();
 
   useEffect(() => {
     if (shown) return;
-    setFault(undefined);
+    setFailure(undefined);
     ask("hosts", { project }).then(setHosts, (error: Error) => {
       setHosts([]);
-      setFault(error.message);
+      setFailure(error.message);
     });
   }, [project, shown]);
 
   const show = (asking: Promise<Proposal>, about: Omit<Shown, "proposal">): Promise<void> =>
     asking.then(
       (proposal) => setShown({ ...about, proposal }),
-      (error: Error) => setFault(error.message),
+      (error: Error) => setFailure(error.message),
     );
   const offer = (host: HostStatus, label: string, remove: boolean): ReactNode => (
     <button
@@ -49,7 +49,7 @@ export function Integrations(): ReactNode {
 
   return (
     <Modal title="Agent Integrations" wide>
-      {fault && <p role="alert">{whole(fault)}</p>}
+      {failure && <p role="alert">{whole(failure)}</p>}
       {shown ? (
         <PlanView
           key={`${shown.done}`}

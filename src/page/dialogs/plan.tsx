@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import type { HostStatus, Proposal } from "../../web/messages.js";
-import { whole } from "../labels.js";
+import { whole } from "../format.js";
 
 export interface Shown {
   host: HostStatus;

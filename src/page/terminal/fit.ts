@@ -1,8 +1,8 @@
 // When a program is made as large as its pane.
 import { useEffect, useEffectEvent } from "react";
 import type { Summary } from "../../protocol/viewing.js";
-import { isHeld, isOwnShell, refOf, type Seat, takesInput } from "../../viewer/seats.js";
-import { tell } from "../link.js";
+import { isHeld, isOwnShell, type PaneInfo, refOf, takesInput } from "../../viewer/panes.js";
+import { tell } from "../socket.js";
 import { usePage } from "../state.js";
 import type { Screen } from "./screen.js";
 
@@ -10,15 +10,15 @@ import type { Screen } from "./screen.js";
 const SETTLE_MS = 80;
 
 /** Any other has the size that its agent chose, or that of a person's window, and looking leaves that alone. */
-export const alwaysFits = (seat: Seat, terminal: Summary): boolean =>
-  takesInput(terminal) && Boolean(isOwnShell(seat) || seat.task || seat.released);
+export const alwaysFits = (pane: PaneInfo, terminal: Summary): boolean =>
+  takesInput(terminal) && Boolean(isOwnShell(pane) || pane.task || pane.released);
 
-export function useFit(screen: Screen | undefined, seat: Seat, terminal: Summary): void {
-  const live = usePage((state) => state.link === "live");
-  const mayFit = alwaysFits(seat, terminal) || terminal.personal || isHeld(terminal);
+export function useFit(screen: Screen | undefined, pane: PaneInfo, terminal: Summary): void {
+  const live = usePage((state) => state.connection === "live");
+  const mayFit = alwaysFits(pane, terminal) || terminal.personal || isHeld(terminal);
 
   const fit = useEffectEvent(({ room, size, hasKeyboard }: Screen) => {
-    if (!room || !(hasKeyboard || alwaysFits(seat, terminal))) return;
+    if (!room || !(hasKeyboard || alwaysFits(pane, terminal))) return;
     if (size?.cols !== room.cols || size.rows !== room.rows) tell("fit", { terminal: refOf(terminal), ...room });
   });
 

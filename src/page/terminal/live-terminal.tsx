@@ -1,22 +1,22 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Summary } from "../../protocol/viewing.js";
-import { refOf, type Seat, takesInput } from "../../viewer/seats.js";
+import { type PaneInfo, refOf, takesInput } from "../../viewer/panes.js";
 import { noteTyping } from "../focus.js";
-import { act, watch } from "../link.js";
+import { act, watch } from "../socket.js";
 import { page, update, usePage } from "../state.js";
 import { alwaysFits, useFit } from "./fit.js";
 import { Screen } from "./screen.js";
 import { lookOf } from "./themes.js";
 
-export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary }): ReactNode {
+export function LiveTerminal({ pane, terminal }: { pane: PaneInfo; terminal: Summary }): ReactNode {
   const box = useRef<HTMLDivElement>(null);
   const [screen, setScreen] = useState<Screen>();
   const dark = usePage((state) => state.dark);
-  const live = usePage((state) => state.link === "live");
-  const wantsKeyboard = usePage((state) => state.keyboardFor === seat.id);
+  const live = usePage((state) => state.connection === "live");
+  const wantsKeyboard = usePage((state) => state.keyboardFor === pane.id);
   const { name, terminalId: id } = terminal;
   const theirs = terminal.personal || terminal.state === "person";
-  useFit(screen, seat, terminal);
+  useFit(screen, pane, terminal);
 
   const send = useEffectEvent((data: string, binary: boolean) => {
     if (takesInput(terminal)) void act("type", { terminal: refOf(terminal), data, binary });
@@ -24,7 +24,7 @@ export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary
 
   const onTyping = useEffectEvent(() => {
     noteTyping();
-    if (page().scrollback?.pane === seat.id) update({ scrollback: undefined });
+    if (page().scrollback?.pane === pane.id) update({ scrollback: undefined });
   });
 
   const onWheel = useEffectEvent((event: WheelEvent) => {
@@ -32,7 +32,7 @@ export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary
     // xterm would send arrow keys, which take control.
     event.stopPropagation();
     const up = event.deltaY < -Math.abs(event.deltaX) && !event.ctrlKey;
-    if (up && box.current?.scrollTop === 0) update({ scrollback: { pane: seat.id, searching: false } });
+    if (up && box.current?.scrollTop === 0) update({ scrollback: { pane: pane.id, searching: false } });
   });
 
   // The click that chooses an agent's pane is not one for its program, and does not take control.
@@ -74,5 +74,5 @@ export function LiveTerminal({ seat, terminal }: { seat: Seat; terminal: Summary
     update({ keyboardFor: undefined });
   }, [screen, wantsKeyboard]);
 
-  return <div ref={box} className="screen" data-fits={alwaysFits(seat, terminal)} />;
+  return <div ref={box} className="screen" data-fits={alwaysFits(pane, terminal)} />;
 }

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode, useEffect, useState } from "react";
 import type { LogLine, LogLines } from "../../protocol/types.js";
-import { withoutBidi } from "../labels.js";
-import { act, type TerminalRef } from "../link.js";
+import { withoutBidi } from "../format.js";
+import { act, type TerminalRef } from "../socket.js";
 
 /** A search reads the whole log, so it waits for a pause in the typing. */
 const PAUSE_MS = 150;

@@ -5,7 +5,7 @@ import { Terminal } from "@xterm/xterm";
 import type { Size } from "../../protocol/keeper.js";
 import type { Picture } from "../../web/messages.js";
 import { chordOf, KEYS } from "../commands.js";
-import { withoutBidi } from "../labels.js";
+import { withoutBidi } from "../format.js";
 
 /** A pane that is not typed in gets at most 15 pictures a second, which leaves the page's time to the one that is. */
 const BACKGROUND_MS = 66;
@@ -25,8 +25,12 @@ export class Screen {
     send: (data: string, binary: boolean) => void,
   ) {
     const xterm = new Terminal({
-      ...{ fontFamily: getComputedStyle(box).fontFamily, fontSize: 13, scrollback: 0 },
-      ...{ allowProposedApi: true, macOptionClickForcesSelection: true, cursorInactiveStyle: "outline" },
+      fontFamily: getComputedStyle(box).fontFamily,
+      fontSize: 13,
+      scrollback: 0,
+      allowProposedApi: true,
+      macOptionClickForcesSelection: true,
+      cursorInactiveStyle: "outline",
     });
     this.xterm = xterm;
     for (const addon of [this.fitting, new Unicode11Addon(), new WebLinksAddon(openLink)]) xterm.loadAddon(addon);

@@ -3,8 +3,8 @@ import { ArrowDownToLine, Search } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { chordOf, KEYS } from "../commands.js";
 import { choose } from "../focus.js";
-import { withoutBidi } from "../labels.js";
-import { act, type TerminalRef } from "../link.js";
+import { withoutBidi } from "../format.js";
+import { act, type TerminalRef } from "../socket.js";
 import { type State, update } from "../state.js";
 import { Matches } from "./matches.js";
 

@@ -1,13 +1,13 @@
 import type { ReactNode } from "react";
 import type { OriginSummary } from "../../protocol/workspace.js";
 import { grantActions } from "../actions.js";
-import { GRANTS, pathLabel, whole } from "../labels.js";
+import { GRANTS, pathLabel, whole } from "../format.js";
 import { usePage } from "../state.js";
 import { Status } from "./parts.js";
 
 /** The registered agents and their grants. */
 export function Agents(): ReactNode {
-  const origins = usePage((state) => state.desk.origins);
+  const origins = usePage((state) => state.snapshot.origins);
   if (origins.length === 0) return null;
   return (
     <section className="agents" aria-label="Grants">

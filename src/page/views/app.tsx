@@ -1,14 +1,14 @@
 import { Menu, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { needsPerson, type Seat, seatOf, seatsOf } from "../../viewer/seats.js";
+import { findPane, listPanes, needsPerson, type PaneInfo } from "../../viewer/panes.js";
 import { KEYS } from "../commands.js";
 import { Dialogs } from "../dialogs/dialogs.js";
 import { choose } from "../focus.js";
-import { nameOf, whole } from "../labels.js";
+import { nameOf, whole } from "../format.js";
 import { type Notice, update, usePage } from "../state.js";
+import { ApprovalDialog } from "./approval.js";
 import { IconButton } from "./parts.js";
 import { Stopped, Welcome } from "./placeholders.js";
-import { QuestionSheet } from "./question.js";
 import { Sidebar } from "./sidebar.js";
 import { TabView } from "./tab.js";
 
@@ -16,32 +16,33 @@ import { TabView } from "./tab.js";
 const NOTICE_MS = 10_000;
 
 export function App(): ReactNode {
-  const { link, desk, current, notice, narrow, drawer } = usePage();
-  const seat = seatOf(desk, current);
-  const [question] = desk.questions;
-  const needs = link === "live" ? desk.questions.length + seatsOf(desk).filter(needsPerson).length : 0;
-  const place = link === "live" ? seat && whole(seat.workspace.name) : link !== "connecting" && "Not connected";
+  const { connection, snapshot, current, notice, narrow, drawer } = usePage();
+  const pane = findPane(snapshot, current);
+  const [request] = snapshot.questions;
+  const needs = connection === "live" ? snapshot.questions.length + listPanes(snapshot).filter(needsPerson).length : 0;
+  const title =
+    connection === "live" ? pane && whole(pane.workspace.name) : connection !== "connecting" && "Not connected";
 
   useEffect(() => {
-    document.title = [needs > 0 && `(${needs}) Needs you`, place, "termcue"].filter(Boolean).join(" · ");
+    document.title = [needs > 0 && `(${needs}) Needs you`, title, "termcue"].filter(Boolean).join(" · ");
     document.querySelector("link[rel=icon]")?.setAttribute("href", iconOf(needs > 0));
-  }, [needs, place]);
+  }, [needs, title]);
 
   return (
     <>
-      {link === "stopped" ? (
+      {connection === "stopped" ? (
         <Stopped />
       ) : (
-        <div className="workspace" data-link={link}>
-          {narrow && <TopBar seat={seat} needs={needs} />}
+        <div className="workspace" data-connection={connection}>
+          {narrow && <TopBar pane={pane} needs={needs} />}
           {(!narrow || drawer) && <Sidebar />}
           <main inert={drawer}>
-            {seat ? <TabView key={seat.tab.id} seat={seat} /> : link === "live" && <Welcome />}
+            {pane ? <TabView key={pane.tab.id} pane={pane} /> : connection === "live" && <Welcome />}
           </main>
         </div>
       )}
-      <div className="sheets" aria-live="polite">
-        {link === "lost" && (
+      <div className="overlays" aria-live="polite">
+        {connection === "lost" && (
           <p className="notice" data-tone="bad">
             <span>
               <strong>Reconnecting…</strong> Your terminals keep running. If <code>termcue web</code> has ended, start
@@ -49,10 +50,10 @@ export function App(): ReactNode {
             </span>
           </p>
         )}
-        {link === "live" && question && (
-          <QuestionSheet key={question.id} question={question} more={desk.questions.length - 1} />
+        {connection === "live" && request && (
+          <ApprovalDialog key={request.id} request={request} more={snapshot.questions.length - 1} />
         )}
-        {notice && link === "live" && <NoticeView notice={notice} />}
+        {notice && connection === "live" && <NoticeView notice={notice} />}
       </div>
       <Dialogs />
     </>
@@ -66,7 +67,7 @@ function iconOf(needed: boolean): string {
   return `data:image/svg+xml,${encodeURIComponent(svg)}`;
 }
 
-function TopBar({ seat, needs }: { seat?: Seat; needs: number }): ReactNode {
+function TopBar({ pane, needs }: { pane?: PaneInfo; needs: number }): ReactNode {
   const drawer = usePage((state) => state.drawer);
   return (
     <header className="top-bar">
@@ -76,7 +77,7 @@ function TopBar({ seat, needs }: { seat?: Seat; needs: number }): ReactNode {
         keys={KEYS.list}
         onClick={() => update({ drawer: !drawer })}
       />
-      <span className="name">{seat ? `${whole(seat.workspace.name)} / ${nameOf(seat)}` : "termcue"}</span>
+      <span className="name">{pane ? `${whole(pane.workspace.name)} / ${nameOf(pane)}` : "termcue"}</span>
       {needs > 0 && <span className="count">{needs} for you</span>}
     </header>
   );

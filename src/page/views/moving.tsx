@@ -1,11 +1,11 @@
 // Moving a pane by dragging it: to another pane's edge, or to its workspace's list for a tab of its own.
 import { type DragEvent, type HTMLAttributes, type ReactNode, useState } from "react";
 import type { Side, Workspace } from "../../protocol/workspace.js";
-import { type Seat, seatOf } from "../../viewer/seats.js";
+import { findPane, type PaneInfo } from "../../viewer/panes.js";
 import { movePane } from "../actions.js";
 import { page, update, usePage } from "../state.js";
 
-export function dragsPane({ id }: Seat): HTMLAttributes<HTMLElement> {
+export function dragsPane({ id }: PaneInfo): HTMLAttributes<HTMLElement> {
   return {
     draggable: true,
     onDragStart({ dataTransfer }) {
@@ -18,17 +18,17 @@ export function dragsPane({ id }: Seat): HTMLAttributes<HTMLElement> {
 }
 
 /** The pane that is being dragged, if it may go to this workspace. */
-function draggedIn(workspace: Workspace): Seat | undefined {
-  const seat = seatOf(page().desk, page().dragging);
-  return seat?.workspace.id === workspace.id ? seat : undefined;
+function draggedIn(workspace: Workspace): PaneInfo | undefined {
+  const pane = findPane(page().snapshot, page().dragging);
+  return pane?.workspace.id === workspace.id ? pane : undefined;
 }
 
 export function takesPaneAsTab(workspace: Workspace): HTMLAttributes<HTMLElement> {
   return {
     onDragOver: (event) => draggedIn(workspace) && event.preventDefault(),
     onDrop() {
-      const seat = draggedIn(workspace);
-      if (seat && seat.tab.layout !== seat.id) void movePane(seat, {});
+      const pane = draggedIn(workspace);
+      if (pane && pane.tab.layout !== pane.id) void movePane(pane, {});
     },
   };
 }
@@ -40,9 +40,9 @@ function nearestSide({ currentTarget, clientX, clientY }: DragEvent): Side {
   return y < 0 ? "up" : "down";
 }
 
-export function DropZone({ seat }: { seat: Seat }): ReactNode {
+export function DropZone({ pane }: { pane: PaneInfo }): ReactNode {
   const [side, setSide] = useState<Side>();
-  const dragged = usePage((state) => state.dragging) !== seat.id && draggedIn(seat.workspace);
+  const dragged = usePage((state) => state.dragging) !== pane.id && draggedIn(pane.workspace);
   if (!dragged) return null;
   return (
     <div
@@ -56,7 +56,7 @@ export function DropZone({ seat }: { seat: Seat }): ReactNode {
       onDragLeave={() => setSide(undefined)}
       onDrop={(event) => {
         setSide(undefined);
-        void movePane(dragged, { beside: seat.id, side: nearestSide(event) });
+        void movePane(dragged, { beside: pane.id, side: nearestSide(event) });
       }}
     />
   );

@@ -1,9 +1,9 @@
 // The small things that several views have.
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Seat } from "../../viewer/seats.js";
+import type { PaneInfo } from "../../viewer/panes.js";
 import { typedWithin } from "../focus.js";
-import { type Label, stateOf } from "../labels.js";
+import { type Label, stateOf } from "../format.js";
 
 export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
   return (
@@ -16,9 +16,9 @@ export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
 /** A program that waits for input is running for a moment after each key or redraw, and its label must not flicker. */
 const STEADY_MS = 1000;
 
-export function PaneStatus({ seat }: { seat: Seat }): ReactNode {
-  const label = stateOf(seat);
-  const state = seat.terminal?.state;
+export function PaneStatus({ pane }: { pane: PaneInfo }): ReactNode {
+  const label = stateOf(pane);
+  const state = pane.terminal?.state;
   const [waiting, setWaiting] = useState<Label>();
   useEffect(() => {
     if (state !== "running") return setWaiting(state === "ready" || state === "input" ? label : undefined);

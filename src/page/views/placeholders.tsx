@@ -4,8 +4,8 @@ import type { ReactNode } from "react";
 import type { OriginSummary } from "../../protocol/workspace.js";
 import { newTab } from "../actions.js";
 import { KEYS } from "../commands.js";
-import { whole } from "../labels.js";
-import { start } from "../link.js";
+import { whole } from "../format.js";
+import { start } from "../socket.js";
 import { update, usePage } from "../state.js";
 import { GrantButtons } from "./agents.js";
 
@@ -31,12 +31,12 @@ export function Welcome(): ReactNode {
 }
 
 export function Stopped(): ReactNode {
-  const fault = usePage((state) => state.fault ?? state.startFault);
+  const failure = usePage((state) => state.failure ?? state.startFailure);
   return (
     <main className="placeholder">
       <Power />
-      <h1>{fault ? "termcue cannot be reached" : "termcue is stopped"}</h1>
-      <p>{fault ? whole(fault) : "This page comes back by itself when any command starts it."}</p>
+      <h1>{failure ? "termcue cannot be reached" : "termcue is stopped"}</h1>
+      <p>{failure ? whole(failure) : "This page comes back by itself when any command starts it."}</p>
       <button type="button" className="primary" onClick={start}>
         Start termcue
       </button>

@@ -2,12 +2,12 @@
 import { FolderOpen, Keyboard, Moon, Plug, Plus, Sun } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { Tab, Workspace } from "../../protocol/workspace.js";
-import { type Seat, seatsOf } from "../../viewer/seats.js";
+import { listPanes, type PaneInfo } from "../../viewer/panes.js";
 import { openShell } from "../actions.js";
 import { switchTheme } from "../appearance.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
-import { nameOf, pathLabel, stateOf, whole } from "../labels.js";
+import { nameOf, pathLabel, stateOf, whole } from "../format.js";
 import { type Dialog, update, usePage } from "../state.js";
 import { Agents } from "./agents.js";
 import { dragsPane, takesPaneAsTab } from "./moving.js";
@@ -16,7 +16,7 @@ import { IconButton, PaneStatus } from "./parts.js";
 const show = (dialog: Dialog) => () => update({ dialog, drawer: false });
 
 export function Sidebar(): ReactNode {
-  const workspaces = usePage((state) => state.desk.workspaces);
+  const workspaces = usePage((state) => state.snapshot.workspaces);
   const dark = usePage((state) => state.dark);
   return (
     <aside className="sidebar">
@@ -52,7 +52,7 @@ function moveWithArrows(event: KeyboardEvent<HTMLElement>): void {
 }
 
 function WorkspaceList({ workspace }: { workspace: Workspace }): ReactNode {
-  const seats = seatsOf(usePage((state) => state.desk));
+  const panes = listPanes(usePage((state) => state.snapshot));
   const name = whole(workspace.name);
   return (
     <section aria-label={name} {...takesPaneAsTab(workspace)}>
@@ -62,33 +62,33 @@ function WorkspaceList({ workspace }: { workspace: Workspace }): ReactNode {
       </header>
       <ul>
         {workspace.tabs.map((tab) => (
-          <TabItem key={tab.id} tab={tab} seats={seats.filter((seat) => seat.tab === tab)} />
+          <TabItem key={tab.id} tab={tab} panes={panes.filter((pane) => pane.tab === tab)} />
         ))}
       </ul>
     </section>
   );
 }
 
-function TabItem({ tab, seats }: { tab: Tab; seats: Seat[] }): ReactNode {
+function TabItem({ tab, panes }: { tab: Tab; panes: PaneInfo[] }): ReactNode {
   const current = usePage((state) => state.current);
   return (
-    <li className="tab" data-split={seats.length > 1} data-showing={seats.some(({ id }) => id === current)}>
+    <li className="tab" data-split={panes.length > 1} data-showing={panes.some(({ id }) => id === current)}>
       {tab.title && <h3>{whole(tab.title)}</h3>}
-      {seats.map((seat) => (
+      {panes.map((pane) => (
         <button
           type="button"
-          key={seat.id}
+          key={pane.id}
           className="row"
-          aria-current={seat.id === current}
-          data-tone={stateOf(seat).tone}
-          onClick={() => choose(seat.id)}
+          aria-current={pane.id === current}
+          data-tone={stateOf(pane).tone}
+          onClick={() => choose(pane.id)}
           onDoubleClick={show({ kind: "rename", tab: tab.id, title: tab.title ?? "" })}
-          {...dragsPane(seat)}
+          {...dragsPane(pane)}
         >
-          <span className="name">{nameOf(seat)}</span>
+          <span className="name">{nameOf(pane)}</span>
           <span className="aside">
-            <PaneStatus seat={seat} />
-            {seat.terminal?.ports.map((port) => ` :${port}`)}
+            <PaneStatus pane={pane} />
+            {pane.terminal?.ports.map((port) => ` :${port}`)}
           </span>
         </button>
       ))}

@@ -7,7 +7,7 @@ import { type Indicator, indicator } from "../indicator.js";
 import { colouredCommand } from "../shell/colours.js";
 import { exploringSteps } from "../shell/exploring.js";
 import type { Step } from "../shell/programs.js";
-import { hanging, standingOf, stepRows } from "./heading.js";
+import { commandStatusOf, hanging, stepRows } from "./heading.js";
 import { spread } from "./layout.js";
 import { outputRows } from "./output.js";
 
@@ -83,21 +83,21 @@ export class CommandRow {
   private draw(details: ExecDetails | undefined, width: number): string[] {
     const { theme, expanded, error, workdir } = this.input;
     const steps = error ? undefined : this.steps;
-    const standing = details && standingOf(details, steps?.at(-1)?.verb === "Search", theme);
+    const status = details && commandStatusOf(details, steps?.at(-1)?.verb === "Search", theme);
     const idle = error ? theme.fg("error", "✗") : theme.fg("dim", "·");
-    const mark = standing ? (standing.mark ?? theme.fg("accent", indicator(this.source.style()))) : idle;
-    const place = workdir && theme.fg("dim", truncateToWidth(`in ${safe(workdir)}`, Math.floor(width / 4), "…"));
-    const facts = [place, standing?.facts].filter(Boolean).join(theme.fg("dim", " · "));
+    const mark = status ? (status.mark ?? theme.fg("accent", indicator(this.source.style()))) : idle;
+    const directory = workdir && theme.fg("dim", truncateToWidth(`in ${safe(workdir)}`, Math.floor(width / 4), "…"));
+    const summary = [directory, status?.summary].filter(Boolean).join(theme.fg("dim", " · "));
 
     const inner = width - 2;
     const verb = details && isOver(details) ? "Explored" : "Exploring";
     const [first = "", ...rest] = steps
       ? [theme.bold(theme.fg("toolTitle", verb)), ...stepRows(steps, inner, theme)]
-      : this.commandRows(inner - Math.min(visibleWidth(facts) + 2, Math.floor((2 * width) / 3) + 2));
+      : this.commandRows(inner - Math.min(visibleWidth(summary) + 2, Math.floor((2 * width) / 3) + 2));
     if (steps && expanded) rest.push(...this.commandRows(inner));
-    const quiet = steps && !expanded && !standing?.failed;
+    const quiet = steps && !expanded && !status?.failed;
     const below = quiet ? [] : this.bodyRows(details, inner - 2).map((row) => `${theme.fg("borderMuted", "│")} ${row}`);
-    return [spread(`${mark} ${first}`, facts, width), ...[...rest, ...below].map((row) => `  ${row}`)];
+    return [spread(`${mark} ${first}`, summary, width), ...[...rest, ...below].map((row) => `  ${row}`)];
   }
 
   private commandRows(width: number): string[] {

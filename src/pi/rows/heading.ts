@@ -15,15 +15,15 @@ const STATES: Partial<Record<ExecDetails["state"], [text: string, colour: ThemeC
   stopped: ["stopped", "muted", "■"],
 };
 
-export interface Standing {
+export interface CommandStatus {
   /** Absent while the command is at work, when the indicator takes its place. */
   mark?: string;
-  facts: string;
+  summary: string;
   failed: boolean;
 }
 
 /** `searched`: its last step is a search, whose status 1 only says that nothing matched. */
-export function standingOf(details: ExecDetails, searched: boolean, theme: Theme): Standing {
+export function commandStatusOf(details: ExecDetails, searched: boolean, theme: Theme): CommandStatus {
   const { state, exitCode, signal, session, ports = [], startedAt, endedAt = Date.now(), output } = details;
   const empty = searched && exitCode === 1 && output.trim() === "";
   const failed = state === "exited" && exitCode !== 0 && !empty;
@@ -37,8 +37,12 @@ export function standingOf(details: ExecDetails, searched: boolean, theme: Theme
     session !== undefined && `session ${session}`,
     (isOver(details) || (state === "running" && elapsed >= 1000)) && duration(elapsed),
   ];
-  const facts = [text && theme.fg(colour, safe(text)), ...rest.map((fact) => fact && theme.fg("dim", fact))];
-  return { mark: mark && theme.fg(colour, mark), facts: facts.filter(Boolean).join(theme.fg("dim", " · ")), failed };
+  const summary = [text && theme.fg(colour, safe(text)), ...rest.map((part) => part && theme.fg("dim", part))];
+  return {
+    mark: mark && theme.fg(colour, mark),
+    summary: summary.filter(Boolean).join(theme.fg("dim", " · ")),
+    failed,
+  };
 }
 
 export function stepRows(steps: Step[], width: number, theme: Theme): string[] {
@@ -46,11 +50,11 @@ export function stepRows(steps: Step[], width: number, theme: Theme): string[] {
     const names = paths.map((path) => posix.basename(path));
     // Two files of one name need their folders.
     const short = paths.map((path, at) => (names.filter((name) => name === names[at]).length > 1 ? path : names[at]));
-    const places = safe((verb === "Read" ? short : paths).join(", "));
+    const files = safe((verb === "Read" ? short : paths).join(", "));
     const object =
       query === undefined
-        ? theme.fg("text", places || ".")
-        : theme.fg("text", safe(query)) + (places && theme.fg("muted", " in ") + theme.fg("text", places));
+        ? theme.fg("text", files || ".")
+        : theme.fg("text", safe(query)) + (files && theme.fg("muted", " in ") + theme.fg("text", files));
     return hanging(`${theme.fg("accent", verb)} `, [object], width);
   });
 }

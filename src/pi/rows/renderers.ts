@@ -5,7 +5,7 @@ import { withoutAliases } from "../../tools/exec/schemas.js";
 import type { ExecDetails } from "../details.js";
 import type { Notice } from "../notices.js";
 import type { Settings } from "../settings.js";
-import type { Sessions } from "../tools.js";
+import type { PiSessions } from "../tools.js";
 import { CommandRow } from "./command-row.js";
 import { hanging } from "./heading.js";
 import { fixed } from "./layout.js";
@@ -22,7 +22,7 @@ const textOf = ({ content }: AgentToolResult<unknown>): string =>
   content.map((part) => (part.type === "text" ? part.text : "")).join("\n");
 
 /** One component draws the call and its result, since the result changes the first row. */
-export function commandRenderers(sessions: Sessions, settings: Settings): Renderers {
+export function commandRenderers(piSessions: PiSessions, settings: Settings): Renderers {
   return {
     renderShell: "self",
     renderCall(
@@ -32,16 +32,19 @@ export function commandRenderers(sessions: Sessions, settings: Settings): Render
     ) {
       const { cmd, workdir, shell } = withoutAliases(args);
       const input = {
-        ...{ theme, expanded, expandKey: keyText("app.tools.expand"), pad: outputPad },
+        theme,
+        expanded,
+        expandKey: keyText("app.tools.expand"),
+        pad: outputPad,
         command: typeof cmd === "string" ? cmd : "",
         workdir: typeof workdir === "string" ? workdir : undefined,
         summarize: (argsComplete || executionStarted || !isPartial) && POSIX_SHELL.test(String(shell ?? "sh")),
       };
       state.row?.update(input);
       state.row ??= new CommandRow(input, {
-        live: () => sessions.current?.detailsOf(toolCallId),
-        inScrollback: (line) => sessions.current?.display?.inScrollback(line) ?? false,
-        drew: (heading) => sessions.current?.drew(toolCallId, heading),
+        live: () => piSessions.current?.detailsOf(toolCallId),
+        inScrollback: (line) => piSessions.current?.display?.inScrollback(line) ?? false,
+        drew: (heading) => piSessions.current?.drew(toolCallId, heading),
         style: () => settings.values.activityIndicator,
       });
       return state.row;
@@ -81,10 +84,10 @@ export function writeRenderers(): Renderers {
 
 export const noticeRow: MessageRenderer<Notice["details"]> = ({ details }, { outputPad }, theme) =>
   fixed((width) =>
-    (details?.facts ?? []).flatMap((fact) =>
+    (details?.facts ?? []).flatMap((sentence) =>
       hanging(
         `${" ".repeat(outputPad)}${theme.fg("accent", "»")} `,
-        [theme.fg("muted", safe(fact))],
+        [theme.fg("muted", safe(sentence))],
         width - outputPad,
       ),
     ),

@@ -20,7 +20,7 @@ export const agent = defineVerb({
   async run({ allow = false, argv }, { client, phrase }) {
     if (!argv) throw new TermcueError("invalidRequest", "The agent is missing. Write `termcue agent -- COMMAND`.");
     const { Viewer } = await import("../../viewer/viewer.js");
-    const viewer = new Viewer(client.place);
+    const viewer = new Viewer(client.target);
     const { isTTY, columns, rows } = process.stdout;
     const atTerminal = isTTY === true && process.stdin.isTTY === true;
     const size = atTerminal && columns > 1 && rows > 1 ? { cols: columns, rows: rows - 1 } : {};

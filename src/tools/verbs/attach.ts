@@ -18,7 +18,7 @@ export const attach = defineVerb({
   async run({ name, watch = false, split }, { client }) {
     const { Viewer } = await import("../../viewer/viewer.js");
     if (!split) (await import("../../viewer/borrow.js")).requireTerminal("attach");
-    const viewer = new Viewer(client.place);
+    const viewer = new Viewer(client.target);
     const { spaces } = await viewer.client.call("locate", { name });
     const scope = { ...client.scope, space: client.scope.space ?? (spaces.length === 1 ? spaces[0] : undefined) };
     const info = await viewer.client.call("info", { terminal: { name } }, { scope });
@@ -30,7 +30,7 @@ export const attach = defineVerb({
         ...(watch ? ["--watch"] : []),
         name,
       ];
-      (await import("../../viewer/split.js")).openBeside(client.place.stateDir, args);
+      (await import("../../viewer/split.js")).openBeside(client.target.stateDir, args);
       return { data: info, text: `[${oneLine(name)} is showing in a pane beside this one]` };
     }
     if (process.env.TERMCUE_TERMINAL === info.paneId) {

@@ -1,23 +1,23 @@
 import { TermcueError } from "../protocol/errors.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { isShared, refOf } from "../viewer/seats.js";
+import { isShared, refOf } from "../viewer/panes.js";
+import { nameOf } from "./format.js";
 import type { HubOptions } from "./host.js";
-import { nameOf } from "./labels.js";
-import { Places } from "./places.js";
-import type { Moves } from "./view.js";
+import { PaneIndex } from "./pane-index.js";
+import type { Navigation } from "./view.js";
 
 /** Long enough to read a sentence. */
 const NOTICE_MS = 4000;
 
 /** What the views share: the host, the moves between them, and the line that says how an action went. */
-export class Stage {
+export class HubContext {
   /** The newest overview, before the host's filter. */
   terminals: Summary[] = [];
-  desk: WorkspaceSnapshot | undefined;
-  places = new Places();
+  snapshot: WorkspaceSnapshot | undefined;
+  paneIndex = new PaneIndex();
   /** False while it shows what an agent chose. The person may be at those terminals in another window, so none is resized. */
-  attended = true;
+  mayResize = true;
   notice: { text: string; failed: boolean } | undefined;
   /** Settles when all that the person asked for has been done. */
   finished: Promise<unknown> = Promise.resolve();
@@ -25,7 +25,7 @@ export class Stage {
 
   constructor(
     readonly host: HubOptions,
-    readonly go: Moves,
+    readonly navigate: Navigation,
   ) {}
 
   /** A frame is first to know of control and of the end, but no frame comes for a new port or a new question. */
@@ -33,7 +33,7 @@ export class Stage {
     const listed = this.terminals.find(({ terminalId }) => terminalId === terminal.terminalId);
     if (!listed || terminal.state === "exited") return terminal;
     const known = [terminal, listed].some(({ state }) => ["asked", "person", "exited"].includes(state));
-    const released = this.places.of(terminal)?.released;
+    const released = this.paneIndex.ofTerminal(terminal)?.released;
     return {
       ...terminal,
       ports: listed.ports,
@@ -44,7 +44,9 @@ export class Stage {
 
   /** Whether control can pass between an agent and the person at this hub. */
   isShared(terminal: Summary): boolean {
-    return isShared({ terminal, released: this.places.of(terminal)?.released }) && !this.host.viewOnly?.(terminal);
+    return (
+      isShared({ terminal, released: this.paneIndex.ofTerminal(terminal)?.released }) && !this.host.viewOnly?.(terminal)
+    );
   }
 
   tell(text: string, failed = false): void {

@@ -9,7 +9,9 @@ const TOKEN = "termcue-token";
 const LOST = "termcue web cannot be reached, so that may not have been done.";
 
 const socket = new ReconnectingWebSocket(`ws://${location.host}/`, () => localStorage.getItem(TOKEN), {
-  ...{ startClosed: true, minReconnectionDelay: 200, maxReconnectionDelay: 2000 },
+  startClosed: true,
+  minReconnectionDelay: 200,
+  maxReconnectionDelay: 2000,
   // Keys typed while it is down must not arrive later, at whatever prompt stands there then.
   maxEnqueuedMessages: 0,
 });
@@ -18,7 +20,7 @@ const views = new Map<number, (picture: Picture) => void>();
 let count = 0;
 let starting = false;
 
-export function connect(onDesk: (desk: WorkspaceSnapshot) => void): void {
+export function connect(onSnapshot: (snapshot: WorkspaceSnapshot) => void): void {
   const token = new URLSearchParams(location.search).get("token");
   if (token) localStorage.setItem(TOKEN, token);
   history.replaceState(null, "", "/");
@@ -26,7 +28,7 @@ export function connect(onDesk: (desk: WorkspaceSnapshot) => void): void {
   // Loading the page starts termcue. A page that only stays open never does.
   socket.addEventListener("open", start, { once: true });
   socket.addEventListener("close", () => {
-    update({ link: "lost" });
+    update({ connection: "lost" });
     for (const { reject } of waiting.values()) reject(new Error(LOST));
     waiting.clear();
   });
@@ -34,19 +36,19 @@ export function connect(onDesk: (desk: WorkspaceSnapshot) => void): void {
     const message: ToPage = JSON.parse(data);
     if (message.kind === "picture") views.get(message.view)?.(message.picture);
     else if (message.kind === "answer") settle(message);
-    else if (message.kind === "desk") {
+    else if (message.kind === "snapshot") {
       // What failed while there was no link is no news once it is back.
-      if (page().link === "lost" || page().link === "stopped") update({ notice: undefined });
-      update({ link: "live", startFault: undefined, home: message.home, cwd: message.cwd });
-      onDesk(message.desk);
-    } else if (!starting) update({ link: "stopped", fault: message.error?.message });
+      if (page().connection === "lost" || page().connection === "stopped") update({ notice: undefined });
+      update({ connection: "live", startFailure: undefined, home: message.home, cwd: message.cwd });
+      onSnapshot(message.snapshot);
+    } else if (!starting) update({ connection: "stopped", failure: message.error?.message });
   });
   socket.reconnect();
 }
 
 export async function start(): Promise<void> {
   starting = true;
-  await ask("start", {}).catch((error: Error) => update({ startFault: error.message }));
+  await ask("start", {}).catch((error: Error) => update({ startFailure: error.message }));
   starting = false;
 }
 
@@ -67,7 +69,7 @@ export function ask<A extends Ask>(what: A, params: AskParams<A>): Promise<Answe
 /** For what the person does: a failure is shown to them, and gives nothing. */
 export function act<A extends Ask>(what: A, params: AskParams<A>): Promise<Answer<A> | undefined> {
   return ask(what, params).catch(({ code, message }: ErrorData) => {
-    // The desk itself shows that a program has ended, or a terminal gone.
+    // The snapshot itself shows that a program has ended, or a terminal gone.
     if (code !== "processFinished" && code !== "terminalNotFound") update({ notice: { text: message } });
     return undefined;
   });

@@ -1,22 +1,22 @@
 import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { ApprovalRequest } from "../../protocol/workspace.js";
-import { ANSWERS } from "../../viewer/wording.js";
+import { ANSWERS } from "../../viewer/labels.js";
 import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
-import { whole } from "../labels.js";
-import { act } from "../link.js";
+import { whole } from "../format.js";
+import { act } from "../socket.js";
 import { page } from "../state.js";
 
-/** A click that was already on its way when the sheet appeared, or the second of a double click, must not say yes. */
+/** A click that was already on its way when the dialog appeared, or the second of a double click, must not say yes. */
 const ARMING_MS = 700;
 
 /** It never takes the keyboard, so no key that was meant for a terminal can answer it. */
-export function QuestionSheet({ question, more }: { question: ApprovalRequest; more: number }): ReactNode {
+export function ApprovalDialog({ request, more }: { request: ApprovalRequest; more: number }): ReactNode {
   const [armed, setArmed] = useState(false);
-  const sheet = useRef<HTMLElement>(null);
+  const dialog = useRef<HTMLElement>(null);
   const title = useId();
-  const [no, yes] = ANSWERS[question.kind];
+  const [no, yes] = ANSWERS[request.kind];
 
   useEffect(() => {
     const timer = setTimeout(() => setArmed(true), ARMING_MS);
@@ -25,7 +25,7 @@ export function QuestionSheet({ question, more }: { question: ApprovalRequest; m
 
   const leave = (): void => {
     const { current } = page();
-    if (current && sheet.current?.contains(document.activeElement)) choose(current);
+    if (current && dialog.current?.contains(document.activeElement)) choose(current);
   };
   const button = (label: string, allow: boolean): ReactNode => (
     <button
@@ -35,7 +35,7 @@ export function QuestionSheet({ question, more }: { question: ApprovalRequest; m
       // A click leaves the keyboard where it was.
       onMouseDown={(event) => event.preventDefault()}
       onClick={() => {
-        void act("answer", { question: question.id, allow });
+        void act("answer", { question: request.id, allow });
         leave();
       }}
     >
@@ -45,7 +45,7 @@ export function QuestionSheet({ question, more }: { question: ApprovalRequest; m
 
   return (
     <section
-      ref={sheet}
+      ref={dialog}
       className="question"
       role="alertdialog"
       aria-labelledby={title}
@@ -54,8 +54,8 @@ export function QuestionSheet({ question, more }: { question: ApprovalRequest; m
     >
       <ShieldQuestionMark />
       <div className="text">
-        <h2 id={title}>{whole(question.title)}</h2>
-        {[...new Set(question.details)].map((line) => (
+        <h2 id={title}>{whole(request.title)}</h2>
+        {[...new Set(request.details)].map((line) => (
           <p key={line}>{whole(line)}</p>
         ))}
       </div>

@@ -22,16 +22,16 @@ const SCROLLS: Record<string, number> = { j: 1, down: 1, k: -1, up: -1 };
  * A question over the foot of a view. No one key answers it, and no text does: a choice takes an arrow or Tab and then
  * Enter, and any other key goes back to the choice that does nothing.
  */
-export class Sheet {
+export class Dialog {
   private chosen = 0;
   private top = 0;
 
-  /** `question` is the id of the engine's question, if it is one. */
+  /** `approvalId` is set if the dialog shows one of the engine's approval requests. */
   constructor(
     private readonly theme: HubTheme,
     private readonly prompt: Prompt,
     private readonly onDone: () => void,
-    readonly question?: string,
+    readonly approvalId?: string,
   ) {}
 
   /** As many rows as it needs, up to `rows`. Until it is `ready`, no choice is marked. */
@@ -52,7 +52,7 @@ export class Sheet {
         : [];
     if (more > 0 || this.top > 0) hints.push(["↑/↓", "scroll"]);
     return [
-      rule(theme, this.question ? [["◆ An agent asks", (name) => theme.fg("warning", name)]] : [], [], cols, true),
+      rule(theme, this.approvalId ? [["◆ An agent asks", (name) => theme.fg("warning", name)]] : [], [], cols, true),
       ...text.slice(this.top, this.top + room).map((row) => `  ${row}`),
       more > 0 ? theme.fg("warning", `  ↓ ${more} more`) : "",
       ...buttons,

@@ -15,7 +15,7 @@ function same(given: string | null | undefined, wanted: string): boolean {
  * Browsers send a cookie to every port of its host, an agent's dev server included. So the cookie holds only a pass
  * to the page's own files, for a reload. The token, which the socket needs, is kept by the page in its port's storage.
  */
-export class Gate {
+export class Auth {
   private readonly token = secret();
   private readonly pass: string;
   readonly link: string;

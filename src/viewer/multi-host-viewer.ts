@@ -3,11 +3,11 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import type { Change, TerminalRef } from "../protocol/requests.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { Station } from "./station.js";
-import type { Viewer, Viewing, WatchOptions } from "./viewer.js";
+import { Station } from "./remote-host.js";
+import type { Viewer, ViewerApi, WatchOptions } from "./viewer.js";
 
-/** Several machines as one desk. Ids are random, so each says which machine a request is for. */
-export class Fleet implements Viewing {
+/** Several machines as one snapshot. Ids are random, so each says which machine a request is for. */
+export class MultiHostViewer implements ViewerApi {
   private readonly stations: Station[];
   private readonly news = new EventEmitter().setMaxListeners(0);
   private readonly closing = new AbortController();
@@ -22,7 +22,7 @@ export class Fleet implements Viewing {
 
   /** Resolves once one machine has answered, and fails if none can. */
   async reached(): Promise<void> {
-    while (!this.stations.some(({ desk }) => desk)) {
+    while (!this.stations.some(({ snapshot }) => snapshot)) {
       if (this.stations.every(({ trouble }) => trouble)) throw this.stations[0]?.trouble;
       await once(this.news, "change");
     }
@@ -39,7 +39,7 @@ export class Fleet implements Viewing {
   overviews = this.desks;
 
   /** `openPane` has brought its machine's part up to date. */
-  async desk(): Promise<WorkspaceSnapshot> {
+  async snapshot(): Promise<WorkspaceSnapshot> {
     return this.merged();
   }
 
@@ -55,7 +55,7 @@ export class Fleet implements Viewing {
     const near = place.beside ?? place.workspace ?? place.near;
     const station = near ? this.stationOf(near) : (this.stations.find(({ trouble }) => !trouble) ?? gone());
     const opened = await reachable(station).openPane(place);
-    station.desk = await station.viewer.desk();
+    station.snapshot = await station.viewer.snapshot();
     return opened;
   };
 
@@ -76,7 +76,7 @@ export class Fleet implements Viewing {
   async start(): Promise<void> {}
 
   async isRunning(): Promise<boolean> {
-    return this.stations.some(({ desk }) => desk);
+    return this.stations.some(({ snapshot }) => snapshot);
   }
 
   close(): void {
@@ -84,10 +84,10 @@ export class Fleet implements Viewing {
     for (const { viewer } of this.stations) viewer.close();
   }
 
-  private note({ desk }: Station, before: WorkspaceSnapshot | undefined): void {
+  private note({ snapshot }: Station, before: WorkspaceSnapshot | undefined): void {
     this.changes++;
-    if (before && desk?.focus && desk.focus.count !== before.focus?.count)
-      this.focus = { ...desk.focus, count: this.changes };
+    if (before && snapshot?.focus && snapshot.focus.count !== before.focus?.count)
+      this.focus = { ...snapshot.focus, count: this.changes };
     this.news.emit("change");
   }
 
@@ -104,8 +104,8 @@ export class Fleet implements Viewing {
   }
 
   private merged(): WorkspaceSnapshot {
-    const all = <T>(pick: (desk: WorkspaceSnapshot, station: Station) => T[]): T[] =>
-      this.stations.flatMap((station) => (station.desk ? pick(station.desk, station) : []));
+    const all = <T>(pick: (snapshot: WorkspaceSnapshot, station: Station) => T[]): T[] =>
+      this.stations.flatMap((station) => (station.snapshot ? pick(station.snapshot, station) : []));
     return {
       stamp: String(this.changes),
       focus: this.focus,
@@ -116,8 +116,8 @@ export class Fleet implements Viewing {
       questions: all(({ questions }, { label, trouble }) =>
         trouble ? [] : questions.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
       ),
-      troubles: this.stations.flatMap(({ label, desk, trouble }) =>
-        desk && !trouble ? [] : { machine: label, message: trouble?.message.replace(`${quote(label)} `, "") },
+      troubles: this.stations.flatMap(({ label, snapshot, trouble }) =>
+        snapshot && !trouble ? [] : { machine: label, message: trouble?.message.replace(`${quote(label)} `, "") },
       ),
     };
   }

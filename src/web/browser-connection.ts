@@ -15,20 +15,20 @@ const PING_MS = 5000;
 /** How often to look for a termcue that was stopped. */
 const RETRY_MS = 500;
 
-type Place = Pick<ClientOptions, "stateDir" | "cwd" | "space">;
+type Target = Pick<ClientOptions, "stateDir" | "cwd" | "space">;
 type Handlers = { [A in Ask]: (params: AskParams<A>) => Answer<A> | Promise<Answer<A>> };
 
 /** One open page, with a connection to the engine that lasts exactly as long. */
-export class Visit {
+export class BrowserConnection {
   private readonly viewer: Viewer;
   private readonly handlers: Handlers;
-  private readonly leaving = new AbortController();
+  private readonly closing = new AbortController();
 
   constructor(
     private readonly socket: WebSocket,
-    place: Place,
+    target: Target,
   ) {
-    const viewer = new Viewer({ ...place, passive: true });
+    const viewer = new Viewer({ ...target, passive: true });
     const views = new Views(viewer, (view, picture) => void this.send({ kind: "picture", view, picture }));
     this.viewer = viewer;
     this.handlers = handlersFor(viewer, views);
@@ -45,7 +45,7 @@ export class Visit {
     socket.on("message", (data) => void this.receive(data.toString())).on("error", () => socket.terminate());
     socket.on("close", () => {
       clearInterval(pings);
-      this.leaving.abort();
+      this.closing.abort();
       views.close();
       viewer.close();
     });
@@ -53,12 +53,12 @@ export class Visit {
   }
 
   private async follow(): Promise<void> {
-    const { signal } = this.leaving;
+    const { signal } = this.closing;
     const { client } = this.viewer;
     while (!signal.aborted) {
       try {
-        for await (const desk of this.viewer.desks(signal))
-          await this.send({ kind: "desk", desk, home: homedir(), cwd: client.scope.cwd });
+        for await (const snapshot of this.viewer.desks(signal))
+          await this.send({ kind: "snapshot", snapshot, home: homedir(), cwd: client.scope.cwd });
       } catch (thrown) {
         const stopped = !(await client.isRunning().catch(() => true));
         await this.send({ kind: "stopped", error: stopped ? undefined : TermcueError.from(thrown) });

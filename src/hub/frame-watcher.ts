@@ -1,20 +1,24 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { TermcueError } from "../protocol/errors.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
-import { refOf } from "../viewer/seats.js";
+import { refOf } from "../viewer/panes.js";
 import type { WatchOptions } from "../viewer/viewer.js";
-import type { Stage } from "./stage.js";
+import type { HubContext } from "./context.js";
 
 /** A fault that lasts, such as an unusable state folder, must not keep a core busy. */
 const RETRY_MS = 2000;
 
 /** Runs `follow` until it returns or the signal aborts. A failure is shown, and it is tried again. */
-export async function keepFollowing(stage: Stage, signal: AbortSignal, follow: () => Promise<void>): Promise<void> {
+export async function keepFollowing(
+  context: HubContext,
+  signal: AbortSignal,
+  follow: () => Promise<void>,
+): Promise<void> {
   while (!signal.aborted) {
     try {
       return await follow();
     } catch (error) {
-      stage.fail(error);
+      context.fail(error);
       await delay(RETRY_MS, undefined, { signal }).catch(() => {});
     }
   }
@@ -23,16 +27,19 @@ export async function keepFollowing(stage: Stage, signal: AbortSignal, follow: (
 /** What is known of a terminal that was removed. */
 export const asEnded = (terminal: Summary): Summary => ({
   ...terminal,
-  ...{ status: "exited", state: "exited", ports: [], message: undefined },
+  status: "exited",
+  state: "exited",
+  ports: [],
+  message: undefined,
 });
 
 /** The newest frame of the one terminal that a view shows. */
-export class Feed {
+export class FrameWatcher {
   frame: Frame | undefined;
   private following: { key: string; stop: AbortController } | undefined;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly context: HubContext,
     private readonly onFrame?: () => void,
   ) {}
 
@@ -44,7 +51,7 @@ export class Feed {
     if (this.frame?.terminal.terminalId !== terminal.terminalId) this.frame = undefined;
     this.following = { key, stop: new AbortController() };
     const { signal } = this.following.stop;
-    void keepFollowing(this.stage, signal, () => this.receive(terminal, { ...options, signal }));
+    void keepFollowing(this.context, signal, () => this.receive(terminal, { ...options, signal }));
   }
 
   stop(): void {
@@ -53,7 +60,7 @@ export class Feed {
   }
 
   private async receive(terminal: Summary, options: WatchOptions): Promise<void> {
-    const { host } = this.stage;
+    const { host } = this.context;
     const take = (frame: Frame): void => {
       if (options.signal.aborted) return;
       this.frame = frame;

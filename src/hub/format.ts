@@ -2,10 +2,10 @@
 import { homedir } from "node:os";
 import type { State, Summary } from "../protocol/viewing.js";
 import { panesOf } from "../protocol/workspace.js";
-import type { Seat } from "../viewer/seats.js";
-import { withTilde } from "../viewer/wording.js";
+import { withTilde } from "../viewer/labels.js";
+import type { PaneInfo } from "../viewer/panes.js";
+import type { HubContext } from "./context.js";
 import type { Colour } from "./host.js";
-import type { Stage } from "./stage.js";
 import { safe } from "./text.js";
 
 export interface Label {
@@ -34,14 +34,14 @@ export function stateLabel({ state, exitCode, signal, unreachable }: Summary): L
 export const nameOf = ({ name, session }: Summary): string =>
   session === undefined ? safe(name) : `session ${session}`;
 
-export function controlLabel(terminal: Summary, stage: Stage): Label {
-  const { text, colour } = controllerOf(terminal, stage);
+export function controlLabel(terminal: Summary, context: HubContext): Label {
+  const { text, colour } = controllerOf(terminal, context);
   return { text: terminal.masked ? `${text} · secrets masked` : text, colour };
 }
 
-function controllerOf(terminal: Summary, { places, host }: Stage): Label {
+function controllerOf(terminal: Summary, { paneIndex, host }: HubContext): Label {
   const { state, personal, agent, pipe } = terminal;
-  const { origin, released } = places.of(terminal) ?? {};
+  const { origin, released } = paneIndex.ofTerminal(terminal) ?? {};
   if (state === "exited") return { text: "It has ended", colour: "muted" };
   if (host.viewOnly?.(terminal)) return { text: "View only: use termcue hub", colour: "muted" };
   if (origin || agent) return { text: "An agent runs here", colour: "accent" };
@@ -52,21 +52,21 @@ function controllerOf(terminal: Summary, { places, host }: Stage): Label {
   return { text: pipe ? "The agent's pipe: no input" : "The agent has control", colour: "muted" };
 }
 
-export function ownerOf(terminal: Summary, { host, places }: Stage): string {
-  const { origin, task, released } = places.of(terminal) ?? {};
+export function ownerOf(terminal: Summary, { host, paneIndex }: HubContext): string {
+  const { origin, task, released } = paneIndex.ofTerminal(terminal) ?? {};
   if (origin) return `origin ${safe(origin.name)}`;
   if (task) return `task of ${safe(task.origin)}`;
   return terminal.personal || released ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
 }
 
 /** Its state and owner, as `termcue terminal` gives them. */
-export function taskOf({ task }: Seat): string {
+export function taskOf({ task }: PaneInfo): string {
   if (!task) return "";
   return task.controller === "finished" ? task.state : `${task.state} (${task.controller})`;
 }
 
 /** Its tab's number, then its own if the tab is split, and the tab's title. */
-export function tabOf({ id, tab: { layout, title }, number }: Seat): string {
+export function tabOf({ id, tab: { layout, title }, number }: PaneInfo): string {
   const within = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(id) + 1}`;
   return `${number}${within}${title ? ` ${safe(title)}` : ""}`;
 }

@@ -17,7 +17,7 @@ interface Ended {
 }
 
 /** The commands of one Pi session. They end with it. */
-export class Session {
+export class PiSession {
   readonly tools: ExecTools;
   readonly processes: Processes;
   readonly notices: Notices;

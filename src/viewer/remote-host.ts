@@ -12,7 +12,7 @@ const STOPPED = new TermcueError("engineUnavailable", "termcue is not running th
 export class Station {
   readonly label: string;
   readonly viewer: Viewer;
-  desk: WorkspaceSnapshot | undefined;
+  snapshot: WorkspaceSnapshot | undefined;
   /** Why it cannot be seen now. */
   trouble: TermcueError | undefined;
 
@@ -23,7 +23,7 @@ export class Station {
 
   /** Whether one of its terminals, panes, splits, tabs, workspaces, origins or questions has this id. */
   has(id: string): boolean {
-    const { terminals = [], workspaces, origins, questions } = this.desk ?? {};
+    const { terminals = [], workspaces, origins, questions } = this.snapshot ?? {};
     if (terminals.some(({ terminalId }) => terminalId === id)) return true;
     return JSON.stringify([workspaces, origins, questions]).includes(JSON.stringify(id));
   }
@@ -31,24 +31,24 @@ export class Station {
   /** Never fails. It starts termcue there if need be, but only the first time that the machine answers. */
   async follow(signal: AbortSignal, onChange: (before: WorkspaceSnapshot | undefined) => void): Promise<void> {
     let [pauseMs, met] = [RETRY_MS.first, false];
-    const see = (desk: WorkspaceSnapshot | undefined, trouble?: TermcueError): void => {
-      const before = this.desk;
-      Object.assign(this, { desk, trouble });
+    const see = (snapshot: WorkspaceSnapshot | undefined, trouble?: TermcueError): void => {
+      const before = this.snapshot;
+      Object.assign(this, { snapshot, trouble });
       onChange(before);
     };
     while (!signal.aborted) {
       try {
         if (!met && !(await this.viewer.isRunning())) await this.viewer.start();
         met = true;
-        for await (const desk of this.viewer.desks(signal)) {
+        for await (const snapshot of this.viewer.desks(signal)) {
           pauseMs = RETRY_MS.first;
-          see(desk);
+          see(snapshot);
         }
       } catch (thrown) {
         const error = TermcueError.from(thrown);
         const stopped = met && error.code === "engineUnavailable";
         if (stopped) see(undefined, STOPPED);
-        else see(this.desk, error);
+        else see(this.snapshot, error);
         // A server bans an address after a few refused logins in quick succession.
         if (error.code === "loginFailed") pauseMs = RETRY_MS.most;
         await delay(pauseMs, undefined, { signal }).catch(() => {});

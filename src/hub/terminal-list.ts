@@ -1,11 +1,11 @@
 import { STATES, type Summary } from "../protocol/viewing.js";
-import { asEnded } from "./feed.js";
+import { asEnded } from "./frame-watcher.js";
 
 /** A program such as top seems busy for a moment at each redraw. Its row must not jump about for that. */
 const SETTLE_MS = 2000;
 
 /** The listed terminals in order, and the selected one. Only the person moves the selection to another terminal. */
-export class Roster {
+export class TerminalList {
   terminals: Summary[] = [];
   selected: Summary | undefined;
   private listed = new Map<string, Summary>();

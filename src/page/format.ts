@@ -2,8 +2,8 @@
 import { oneLine } from "../protocol/one-line.js";
 import type { State } from "../protocol/viewing.js";
 import type { Grant } from "../protocol/workspace.js";
-import { isOwnShell, type Seat } from "../viewer/seats.js";
-import { withTilde } from "../viewer/wording.js";
+import { withTilde } from "../viewer/labels.js";
+import { isOwnShell, type PaneInfo } from "../viewer/panes.js";
 import { page } from "./state.js";
 
 export interface Label {
@@ -25,21 +25,21 @@ export function pathLabel(path: string): string {
 }
 
 /** Its name is only a number, so its command says more. */
-const isNameless = ({ task, released, terminal }: Seat): boolean =>
+const isNameless = ({ task, released, terminal }: PaneInfo): boolean =>
   Boolean(task || released || terminal?.exec || terminal?.agent);
 
-export function nameOf(seat: Seat): string {
-  const { terminal, origin } = seat;
+export function nameOf(pane: PaneInfo): string {
+  const { terminal, origin } = pane;
   if (origin) return oneLine(origin.name);
-  if (!terminal || isOwnShell(seat)) return "Shell";
+  if (!terminal || isOwnShell(pane)) return "Shell";
   // A task's program is given by its whole path.
-  return oneLine(isNameless(seat) ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
+  return oneLine(isNameless(pane) ? terminal.command.replace(/^\/\S*\//, "") : terminal.name);
 }
 
-export function detailOf(seat: Seat): string {
-  const { terminal, origin } = seat;
+export function detailOf(pane: PaneInfo): string {
+  const { terminal, origin } = pane;
   if (!terminal || origin) return pathLabel(origin?.cwd ?? "");
-  return terminal.personal || isNameless(seat) ? pathLabel(terminal.cwd) : oneLine(terminal.command);
+  return terminal.personal || isNameless(pane) ? pathLabel(terminal.cwd) : oneLine(terminal.command);
 }
 
 const LIVE: Record<Exclude<State, "exited">, Label> = {
@@ -58,7 +58,7 @@ const OTHER = {
   succeeded: { text: "Succeeded", tone: "good" },
 } satisfies Record<string, Label>;
 
-export function stateOf({ terminal, origin }: Seat): Label {
+export function stateOf({ terminal, origin }: PaneInfo): Label {
   if (origin?.grant === "asking") return GRANTS.asking;
   if (!terminal) return origin ? LIVE.running : OTHER.starting;
   const { state, exitCode, signal, ports } = terminal;
@@ -69,7 +69,7 @@ export function stateOf({ terminal, origin }: Seat): Label {
   return { text: signal ? `Ended by ${oneLine(signal)}` : `Exit ${exitCode}`, tone: "bad" };
 }
 
-export function controlOf({ terminal, task, released }: Seat): string {
+export function controlOf({ terminal, task, released }: PaneInfo): string {
   const from = task ? ` · a task of ${oneLine(task.origin)}` : "";
   if (!terminal || terminal.status === "exited") return `It has ended${from}`;
   if (released) return "The agent's grant has ended, so this is yours";

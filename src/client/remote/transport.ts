@@ -21,21 +21,21 @@ const FAREWELL = [...encodeFrame({ method: "farewell" })].map((byte) => `\\${byt
 /** More than the few lines that are ever shown. */
 const KEPT_CHARS = 2000;
 /** How long a command whose output has closed gets to finish its complaint. A shared ssh master may hold that stream open. */
-const LAST_WORDS_MS = 500;
+const LAST_OUTPUT_MS = 500;
 
-export interface Ending {
+export interface TransportExit {
   /** Nothing if it still runs. */
   status?: number | string;
   /** The end of what it printed: standard output before the greeting, then standard error. */
-  words: string;
+  output: string;
 }
 
-export class Carrier {
+export class Transport {
   readonly stream: Duplex;
   /** Until then, what comes on standard output is text. */
   greeted = false;
-  private readonly said = { stdout: "", stderr: "" };
-  private status: Ending["status"];
+  private readonly printed = { stdout: "", stderr: "" };
+  private status: TransportExit["status"];
   private readonly closed: Promise<unknown>;
   private readonly guard: Socket | undefined;
 
@@ -52,7 +52,7 @@ export class Carrier {
     this.stream = joined(child.stdout, child.stdin);
     for (const name of ["stdout", "stderr"] as const) {
       child[name].on("data", (chunk) => {
-        if (name === "stderr" || !this.greeted) this.said[name] = (this.said[name] + chunk).slice(-KEPT_CHARS);
+        if (name === "stderr" || !this.greeted) this.printed[name] = (this.printed[name] + chunk).slice(-KEPT_CHARS);
       });
     }
 
@@ -75,8 +75,8 @@ export class Carrier {
     this.stream.destroy();
   }
 
-  async ending(): Promise<Ending> {
-    await Promise.race([this.closed, delay(LAST_WORDS_MS, undefined, { ref: false })]);
-    return { status: this.status, words: `${this.greeted ? "" : this.said.stdout}\n${this.said.stderr}` };
+  async exit(): Promise<TransportExit> {
+    await Promise.race([this.closed, delay(LAST_OUTPUT_MS, undefined, { ref: false })]);
+    return { status: this.status, output: `${this.greeted ? "" : this.printed.stdout}\n${this.printed.stderr}` };
   }
 }
