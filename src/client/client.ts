@@ -20,6 +20,8 @@ export interface ClientOptions extends Omit<Hello, "marks" | "link"> {
   passive?: boolean;
   /** Shell text that runs a command on another machine. `cwd` is then that machine's, and so is the state folder. */
   via?: string;
+  /** Called for each connection after the first, since the engine forgets what it knew of the last one. */
+  onReconnect?(): void;
 }
 
 /** A socket to the engine, or a link to it on another machine. */
@@ -58,6 +60,7 @@ export class Client {
   /** The keys of cancelled calls that no engine has heard of yet. */
   private readonly unsentCancels: string[] = [];
   private keys = 0;
+  private connections = 0;
   private closed = false;
 
   constructor(private readonly options: ClientOptions) {
@@ -203,6 +206,7 @@ export class Client {
         if (this.closed) channel.stream.destroy();
         this.channel = channel;
         for (const key of this.unsentCancels.splice(0)) this.cancel(key);
+        if (this.connections++ > 0) this.options.onReconnect?.();
         return channel;
       },
       (error) => {

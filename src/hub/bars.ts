@@ -1,9 +1,11 @@
 // The rows above and below a view.
 import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
+import type { TuiLabel } from "../viewer/labels.js";
 import type { HubContext } from "./context.js";
-import { ageOf, type Label, nameOf, ownerOf, portsOf, stateLabel } from "./format.js";
+import { ageOf, nameOf, portsOf, stateLabel } from "./format.js";
 import type { HubTheme } from "./host.js";
+import { ownerOf } from "./ownership.js";
 import { cut, paragraph, safe } from "./text.js";
 
 export type Hint = [key: string, does: string];
@@ -11,7 +13,10 @@ export type Hint = [key: string, does: string];
 /** A stretch of a bar, as plain text and how to style it. */
 export type Piece = [text: string, style: (text: string) => string];
 
-export const coloured = (theme: HubTheme, { text, colour }: Label): Piece => [text, (text) => theme.fg(colour, text)];
+export const coloured = (theme: HubTheme, { text, colour }: TuiLabel): Piece => [
+  text,
+  (text) => theme.fg(colour, text),
+];
 export const muted = (theme: HubTheme, text: string): Piece => coloured(theme, { text, colour: "muted" });
 export const strong = (theme: HubTheme, text: string): Piece => [text, (text) => theme.bold(text)];
 
@@ -49,7 +54,7 @@ export function rule(theme: HubTheme, left: Piece[], right: Piece[], width: numb
 /** The last row of a view. A notice takes the place of `status`, and a question that waits goes before both. */
 export function footer(
   { host: { theme }, notice, snapshot }: HubContext,
-  status: Label | undefined,
+  status: TuiLabel | undefined,
   hints: Hint[],
   width: number,
   typing = false,

@@ -10,11 +10,14 @@ import type { Navigation } from "./view.js";
 /** Long enough to read a sentence. */
 const NOTICE_MS = 4000;
 
-/** What the views share: the host, the moves between them, and the line that says how an action went. */
+/** What the views share: the host, the navigation between them, and the line that says how an action went. */
 export class HubContext {
-  /** The newest overview, before the host's filter. */
+  /** The terminals of the newest snapshot, before the host's filter. */
   terminals: Summary[] = [];
+  /** The newest snapshot, in a hub that shows workspaces. */
   snapshot: WorkspaceSnapshot | undefined;
+  /** How many snapshots have arrived. */
+  snapshotCount = 0;
   paneIndex = new PaneIndex();
   /** False while it shows what an agent chose. The person may be at those terminals in another window, so none is resized. */
   mayResize = true;

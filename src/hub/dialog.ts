@@ -3,15 +3,7 @@ import type { Size } from "../protocol/keeper.js";
 import { type Hint, hintBar, rule } from "./bars.js";
 import type { HubTheme } from "./host.js";
 import { paragraph } from "./text.js";
-
-export interface Prompt {
-  /** Both are untrusted. */
-  title: string;
-  details: string[];
-  choices: [label: string, act: () => void][];
-  /** The label of the choice that does nothing. */
-  dismiss: string;
-}
+import type { Prompt } from "./view.js";
 
 /** Longer lines are hard to read. */
 const MAX_WIDTH = 100;

@@ -1,65 +1,22 @@
 // How a terminal is put in words. All that comes from here is safe to print.
 import { homedir } from "node:os";
-import type { State, Summary } from "../protocol/viewing.js";
+import type { Summary } from "../protocol/viewing.js";
 import { panesOf } from "../protocol/workspace.js";
-import { withTilde } from "../viewer/labels.js";
+import { EXTRA_LABELS, stateLabelsOf, type TuiLabel, withTilde } from "../viewer/labels.js";
 import type { PaneInfo } from "../viewer/panes.js";
-import type { HubContext } from "./context.js";
-import type { Colour } from "./host.js";
 import { safe } from "./text.js";
 
-export interface Label {
-  text: string;
-  colour: Colour;
-}
-
-const LIVE: Record<Exclude<State, "exited">, Label> = {
-  asked: { text: "◆ asks you", colour: "warning" },
-  secret: { text: "◆ password", colour: "warning" },
-  person: { text: "● you control", colour: "accent" },
-  input: { text: "◇ wants input", colour: "warning" },
-  running: { text: "● running", colour: "success" },
-  ready: { text: "○ at prompt", colour: "muted" },
-};
-
-export function stateLabel({ state, exitCode, signal, unreachable }: Summary): Label {
-  if (unreachable && state !== "exited") return { text: "? unreachable", colour: "error" };
-  if (state !== "exited") return LIVE[state];
-  if (exitCode === null) return { text: "· ended", colour: "muted" };
-  if (exitCode === 0) return { text: "✓ exit 0", colour: "muted" };
-  return { text: `✗ ${signal ? safe(signal) : `exit ${exitCode}`}`, colour: "error" };
+export function stateLabel(terminal: Summary): TuiLabel {
+  return terminal.unreachable && terminal.state !== "exited"
+    ? EXTRA_LABELS.unreachable.hub
+    : stateLabelsOf(terminal).hub;
 }
 
 /** An exec session goes by the number that its agent knows it by. */
 export const nameOf = ({ name, session }: Summary): string =>
   session === undefined ? safe(name) : `session ${session}`;
 
-export function controlLabel(terminal: Summary, context: HubContext): Label {
-  const { text, colour } = controllerOf(terminal, context);
-  return { text: terminal.masked ? `${text} · secrets masked` : text, colour };
-}
-
-function controllerOf(terminal: Summary, { paneIndex, host }: HubContext): Label {
-  const { state, personal, agent, pipe } = terminal;
-  const { origin, released } = paneIndex.ofTerminal(terminal) ?? {};
-  if (state === "exited") return { text: "It has ended", colour: "muted" };
-  if (host.viewOnly?.(terminal)) return { text: "View only: use termcue hub", colour: "muted" };
-  if (origin || agent) return { text: "An agent runs here", colour: "accent" };
-  if (personal) return { text: "Your shell: agents cannot reach it", colour: "accent" };
-  if (released) return { text: "Yours: the agent's grant has ended", colour: "accent" };
-  if (state === "person") return { text: "You have control", colour: "accent" };
-  if (state === "asked") return { text: "The agent waits for you", colour: "warning" };
-  return { text: pipe ? "The agent's pipe: no input" : "The agent has control", colour: "muted" };
-}
-
-export function ownerOf(terminal: Summary, { host, paneIndex }: HubContext): string {
-  const { origin, task, released } = paneIndex.ofTerminal(terminal) ?? {};
-  if (origin) return `origin ${safe(origin.name)}`;
-  if (task) return `task of ${safe(task.origin)}`;
-  return terminal.personal || released ? "you" : safe(host.ownerLabel?.(terminal) ?? terminal.owner);
-}
-
-/** Its state and owner, as `termcue terminal` gives them. */
+/** A task's state and controller, as `termcue terminal` gives them. */
 export function taskOf({ task }: PaneInfo): string {
   if (!task) return "";
   return task.controller === "finished" ? task.state : `${task.state} (${task.controller})`;
@@ -67,8 +24,8 @@ export function taskOf({ task }: PaneInfo): string {
 
 /** Its tab's number, then its own if the tab is split, and the tab's title. */
 export function tabOf({ id, tab: { layout, title }, number }: PaneInfo): string {
-  const within = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(id) + 1}`;
-  return `${number}${within}${title ? ` ${safe(title)}` : ""}`;
+  const index = typeof layout === "string" ? "" : `.${panesOf(layout).indexOf(id) + 1}`;
+  return `${number}${index}${title ? ` ${safe(title)}` : ""}`;
 }
 
 export const portsOf = ({ ports }: Summary): string => ports.map((port) => `:${port}`).join(" ");

@@ -1,9 +1,8 @@
 // What the hub needs from the program that shows it: Pi, or `termcue hub`.
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
+import type { Colour } from "../viewer/labels.js";
 import type { ViewerApi } from "../viewer/viewer.js";
-
-export type Colour = "accent" | "muted" | "borderMuted" | "success" | "warning" | "error";
 
 /** A part of Pi's `Theme`, so Pi passes its own. */
 export interface HubTheme {

@@ -1,10 +1,8 @@
-import { setTimeout as delay } from "node:timers/promises";
-import { quote, TermcueError } from "../protocol/errors.js";
+import { quote } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import type { HubContext } from "./context.js";
-import { keepFollowing } from "./frame-watcher.js";
 import type { HubOptions } from "./host.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
 import { Navigator } from "./navigator.js";
@@ -17,8 +15,6 @@ export type { HubOptions, HubTheme } from "./host.js";
 
 /** Ages are shown in minutes. */
 const TICK_MS = 20_000;
-/** While termcue is stopped, how often to see whether something has started it. */
-const LOOK_MS = 500;
 
 /** The Process Hub, as a pi-tui component. It starts termcue if need be, and follows it until `dispose`. */
 export class Hub {
@@ -28,7 +24,8 @@ export class Hub {
   private readonly navigator: Navigator;
   private stopped = false;
   private wanted: TerminalRef | undefined;
-  private readonly stop = new AbortController();
+  private subscription: { close(): void } | undefined;
+  private disposed = false;
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
@@ -36,7 +33,7 @@ export class Hub {
     this.context = this.navigator.context;
     this.wanted = options.open;
     this.ticker = setInterval(() => options.requestRender(), TICK_MS).unref();
-    void this.start().then(() => keepFollowing(this.context, this.stop.signal, () => this.follow()));
+    void this.start().then(() => this.subscribe());
   }
 
   /** Exactly `height()` rows of exactly this width, with the program's cursor drawn in. */
@@ -48,7 +45,7 @@ export class Hub {
   /** For a host that has a real cursor, and can set its terminal's modes. */
   draw(width: number): Picture {
     const height = Math.max(1, this.options.height());
-    if (this.stop.signal.aborted) return { rows: [] };
+    if (this.disposed) return { rows: [] };
     const picture = this.navigator.draw({ cols: width, rows: height });
     // However little room there is, the last row stays: it says how to leave.
     return { ...picture, rows: picture.rows.slice(-height).map((row) => clip(row, width)) };
@@ -86,7 +83,8 @@ export class Hub {
 
   /** Await the result before closing the viewer, so that a last hand-back or `x` is not lost. */
   async dispose(): Promise<void> {
-    this.stop.abort();
+    this.disposed = true;
+    this.subscription?.close();
     clearInterval(this.ticker);
     this.navigator.close();
     await this.context.finished;
@@ -97,18 +95,14 @@ export class Hub {
     return this.options.viewer.start().catch(this.context.fail);
   }
 
-  private async follow(): Promise<void> {
+  private subscribe(): void {
     const { viewer, workspaces } = this.options;
-    const { signal } = this.stop;
-    while (!signal.aborted) {
-      try {
-        for await (const news of workspaces ? viewer.desks(signal) : viewer.overviews(signal)) this.update(news);
-      } catch (error) {
-        if (TermcueError.from(error).code !== "engineUnavailable" || (await viewer.isRunning())) throw error;
-        this.setStopped(true);
-        await delay(LOOK_MS, undefined, { signal }).catch(() => {});
-      }
-    }
+    if (this.disposed) return;
+    this.subscription = viewer.subscribe({ layout: workspaces }, (update) => {
+      if (update.state === "connected") this.update(update.snapshot);
+      else if (update.state === "stopped") this.setStopped(true);
+      else this.context.fail(update.error);
+    });
   }
 
   private setStopped(stopped: boolean): void {
@@ -121,12 +115,13 @@ export class Hub {
     navigator.show(stopped ? new StoppedView(context, () => void this.start()) : navigator.listView);
   }
 
-  private update(news: WorkspaceSnapshot): void {
+  private update(snapshot: WorkspaceSnapshot): void {
     const { context, navigator } = this;
     this.setStopped(false);
     const before = context.snapshot;
-    context.terminals = news.terminals;
-    context.snapshot = this.options.workspaces ? news : undefined;
+    context.snapshotCount++;
+    context.terminals = snapshot.terminals;
+    context.snapshot = this.options.workspaces ? snapshot : undefined;
     context.paneIndex = new PaneIndex(context.snapshot);
     navigator.listView.loaded = true;
     this.invalidate();

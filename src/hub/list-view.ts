@@ -1,8 +1,8 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
+import type { Colour } from "../viewer/labels.js";
 import { bar, coloured, footer, type Hint, messageRows, muted, type Piece, strong } from "./bars.js";
 import type { HubContext } from "./context.js";
-import type { Colour } from "./host.js";
 import { keyName } from "./keys.js";
 import { type Mouse, wheelOf } from "./mouse.js";
 import { Preview } from "./preview.js";

@@ -5,7 +5,7 @@ import { ANSWERS } from "../viewer/labels.js";
 import type { ShellTarget } from "../viewer/viewer.js";
 import { bar, muted } from "./bars.js";
 import { HubContext } from "./context.js";
-import { Dialog, type Prompt } from "./dialog.js";
+import { Dialog } from "./dialog.js";
 import type { HubOptions } from "./host.js";
 import { keyName } from "./keys.js";
 import { ListView } from "./list-view.js";
@@ -13,7 +13,7 @@ import type { Mouse } from "./mouse.js";
 import { OriginsView } from "./origins-view.js";
 import { PipeView } from "./pipe-view.js";
 import { TabView } from "./tab-view.js";
-import type { Navigation, Picture, View } from "./view.js";
+import type { Navigation, Picture, Prompt, View } from "./view.js";
 
 /** Longer than the gaps in a run of typing, and than it takes to notice that the screen has changed. */
 const PAUSE_MS = 700;
@@ -26,7 +26,7 @@ export class Navigator implements Navigation {
   readonly listView: ListView;
   private view: View;
   private dialog: Dialog | undefined;
-  /** Questions that were answered or put off. */
+  /** The approval requests that were answered or put off. */
   private readonly seen = new Set<string>();
   /** What is typed while a new shell starts is meant for it: an `x` there must end nothing. */
   private typeAhead: string[] | undefined;
@@ -73,7 +73,7 @@ export class Navigator implements Navigation {
     if (!this.dialog) this.view.mouse?.(mouse);
   }
 
-  /** Call it when the context has a new snapshot or overview. */
+  /** Call it when the context has a new snapshot. */
   update(before: WorkspaceSnapshot | undefined): void {
     const { focus } = this.context.snapshot ?? {};
     this.view.update?.();
@@ -156,7 +156,7 @@ export class Navigator implements Navigation {
     this.view.hide?.();
   }
 
-  /** Shows the oldest new question once the person is free, and takes away one that no longer stands. */
+  /** Shows the oldest new approval request once the person is free, and takes away one that was withdrawn. */
   private review(): void {
     const questions = this.context.snapshot?.questions ?? [];
     const showing = this.dialog?.approvalId;

@@ -1,20 +1,14 @@
 import type { Size } from "../protocol/keeper.js";
-import type { Grant, OriginSummary } from "../protocol/workspace.js";
+import type { OriginSummary } from "../protocol/workspace.js";
+import { GRANT_LABELS } from "../viewer/labels.js";
 import { bar, footer, type Hint, muted, strong } from "./bars.js";
 import type { HubContext } from "./context.js";
-import { directoryOf, type Label } from "./format.js";
+import { directoryOf } from "./format.js";
 import { keyName } from "./keys.js";
 import { ScrollKeys } from "./scroll-keys.js";
 import { centred, cut, pad, safe, toHeight } from "./text.js";
 import { BACK_KEYS, type Picture, type View } from "./view.js";
 
-const GRANTS: Record<Grant, Label> = {
-  unasked: { text: "○ not asked", colour: "muted" },
-  asking: { text: "◆ asks you", colour: "warning" },
-  granted: { text: "● allowed", colour: "success" },
-  denied: { text: "✗ denied", colour: "error" },
-  revoked: { text: "✗ revoked", colour: "error" },
-};
 const GRANT_WIDTH = 13;
 const ROWS_EACH = 2;
 
@@ -89,7 +83,7 @@ export class OriginsView implements View {
 
   private rows({ id, name, grant, unattended, liveTasks, pid, cwd }: OriginSummary, width: number): string[] {
     const { theme } = this.context.host;
-    const { text, colour } = GRANTS[grant];
+    const { text, colour } = GRANT_LABELS[grant].hub;
     const details = [
       `${liveTasks} live ${liveTasks === 1 ? "task" : "tasks"}`,
       ...(unattended && grant === "granted" ? ["by --allow"] : []),

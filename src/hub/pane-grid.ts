@@ -3,9 +3,10 @@ import type { Summary } from "../protocol/viewing.js";
 import { type Layout, panesOf } from "../protocol/workspace.js";
 import { coloured, muted, type Piece, rule } from "./bars.js";
 import type { HubContext } from "./context.js";
-import { nameOf, ownerOf, stateLabel } from "./format.js";
+import { nameOf, stateLabel } from "./format.js";
 import { LivePane } from "./live-pane.js";
 import type { Mouse } from "./mouse.js";
+import { ownerOf } from "./ownership.js";
 import { paragraph, safe } from "./text.js";
 import { type Area, tiled, tilesOf } from "./tiles.js";
 import type { Picture } from "./view.js";
@@ -21,7 +22,7 @@ export class PaneGrid {
 
   constructor(private readonly context: HubContext) {}
 
-  /** Nothing, for a pane with no terminal to show. `terminal` is for one that has no place. */
+  /** Nothing, for a pane with no terminal to show. `terminal` is for a terminal that is in no pane. */
   get(paneId: string, terminal?: Summary): LivePane | undefined {
     const { paneIndex, host } = this.context;
     const inPane = paneIndex.get(paneId)?.terminal;

@@ -2,7 +2,7 @@ import type { Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { listPanes, type PaneInfo } from "../viewer/panes.js";
 
-/** Finds where a pane or a terminal is. Without a snapshot, nothing has a place. */
+/** Finds a pane by its id or by its terminal. It is empty in a hub that shows no workspaces. */
 export class PaneIndex {
   private readonly byPane: Map<string, PaneInfo>;
   private readonly byTerminal: Map<string | undefined, PaneInfo>;

@@ -2,10 +2,10 @@ import type { Size } from "../protocol/keeper.js";
 import type { Summary } from "../protocol/viewing.js";
 import { footer, type Hint, title } from "./bars.js";
 import type { HubContext } from "./context.js";
-import { controlLabel } from "./format.js";
 import { FrameWatcher } from "./frame-watcher.js";
 import { keyName } from "./keys.js";
 import { type Mouse, wheelOf } from "./mouse.js";
+import { controlLabel } from "./ownership.js";
 import { ScrollKeys } from "./scroll-keys.js";
 import { logRows, paragraph, toHeight } from "./text.js";
 import { BACK_KEYS, type Picture, type View } from "./view.js";
@@ -29,7 +29,6 @@ export class PipeView implements View {
     private readonly opened: Summary,
   ) {
     this.watcher = new FrameWatcher(context);
-    this.watcher.follow(opened, { size: { cols: 2, rows: 1 }, logChars: 2 * KEPT_CHARS, intervalMs: INTERVAL_MS });
   }
 
   private get terminal(): Summary {
@@ -38,6 +37,7 @@ export class PipeView implements View {
 
   draw({ cols, rows }: Size): Picture {
     const { context, terminal } = this;
+    this.watcher.follow(this.opened, { size: { cols: 2, rows: 1 }, logChars: 2 * KEPT_CHARS, intervalMs: INTERVAL_MS });
     this.size = { cols: cols - 2, rows: Math.max(1, rows - 2) };
     if (this.paused) this.scroll(0);
     const { paused, size } = this;

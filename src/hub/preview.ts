@@ -2,8 +2,9 @@ import type { Frame, Summary } from "../protocol/viewing.js";
 import { MAX_VIEW } from "../viewer/sizes.js";
 import { coloured, muted, rule, strong } from "./bars.js";
 import type { HubContext } from "./context.js";
-import { controlLabel, directoryOf, tabOf, taskOf } from "./format.js";
+import { directoryOf, tabOf, taskOf } from "./format.js";
 import { FrameWatcher } from "./frame-watcher.js";
+import { controlLabel } from "./ownership.js";
 import { clip, logRows, safe } from "./text.js";
 
 /** A preview is for a glance, and must not cost what the program's own redraws do. */

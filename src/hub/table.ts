@@ -4,7 +4,8 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import type { Summary } from "../protocol/viewing.js";
 import type { PaneInfo } from "../viewer/panes.js";
 import type { HubContext } from "./context.js";
-import { ageOf, nameOf, ownerOf, portsOf, stateLabel, tabOf, taskOf } from "./format.js";
+import { ageOf, nameOf, portsOf, stateLabel, tabOf, taskOf } from "./format.js";
+import { ownerOf } from "./ownership.js";
 import { cut, pad, safe } from "./text.js";
 
 interface Column {

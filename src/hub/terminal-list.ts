@@ -1,5 +1,5 @@
 import { STATES, type Summary } from "../protocol/viewing.js";
-import { asEnded } from "./frame-watcher.js";
+import { asEnded } from "../viewer/panes.js";
 
 /** A program such as top seems busy for a moment at each redraw. Its row must not jump about for that. */
 const SETTLE_MS = 2000;

@@ -1,4 +1,5 @@
-import type { Colour, HubTheme } from "./host.js";
+import type { Colour } from "../viewer/labels.js";
+import type { HubTheme } from "./host.js";
 
 export const ASK_BACKGROUND = "\x1b]11;?\x07";
 const BACKGROUND = /^\x1b\]11;rgba?:([\da-f]+)\/([\da-f]+)\/([\da-f]+)/i;

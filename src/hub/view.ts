@@ -1,7 +1,6 @@
 import type { Size } from "../protocol/keeper.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import type { ShellTarget } from "../viewer/viewer.js";
-import type { Prompt } from "./dialog.js";
 import type { Mouse } from "./mouse.js";
 
 /** What a view draws. It has a cursor and modes only while the person types in a terminal. */
@@ -13,7 +12,7 @@ export interface View {
   draw(size: Size): Picture;
   input(data: string): void;
   mouse?(mouse: Mouse): void;
-  /** The context has a new snapshot or overview. */
+  /** The context has a new snapshot. */
   update?(): void;
   /** It is no longer shown, and stops following its terminals. */
   hide?(): void;
@@ -21,6 +20,16 @@ export interface View {
 
 export const CLOSE_KEYS = ["q", "escape", "alt+s", "ctrl+c"];
 export const BACK_KEYS = ["ctrl+]", "escape", "q"];
+
+/** What a dialog asks. */
+export interface Prompt {
+  /** Both are untrusted. */
+  title: string;
+  details: string[];
+  choices: [label: string, act: () => void][];
+  /** The label of the choice that does nothing. */
+  dismiss: string;
+}
 
 /** The ways from one view to another. */
 export interface Navigation {

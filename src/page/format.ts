@@ -1,15 +1,17 @@
 // How things are put in words. Names and commands are untrusted, and all that comes from here is one harmless line.
 import { oneLine } from "../protocol/one-line.js";
-import type { State } from "../protocol/viewing.js";
-import type { Grant } from "../protocol/workspace.js";
-import { withTilde } from "../viewer/labels.js";
+import {
+  CONTROL_LABELS,
+  controlStateOf,
+  EXTRA_LABELS,
+  GRANT_LABELS,
+  type PageLabel,
+  STATE_LABELS,
+  stateLabelsOf,
+  withTilde,
+} from "../viewer/labels.js";
 import { isOwnShell, type PaneInfo } from "../viewer/panes.js";
 import { page } from "./state.js";
-
-export interface Label {
-  text: string;
-  tone: "needs" | "yours" | "busy" | "waits" | "calm" | "good" | "bad";
-}
 
 /** Not cut short: what is missing could be what matters. */
 export const whole = (text: string): string => oneLine(text, Number.POSITIVE_INFINITY);
@@ -42,48 +44,18 @@ export function detailOf(pane: PaneInfo): string {
   return terminal.personal || isNameless(pane) ? pathLabel(terminal.cwd) : oneLine(terminal.command);
 }
 
-const LIVE: Record<Exclude<State, "exited">, Label> = {
-  asked: { text: "Needs you", tone: "needs" },
-  secret: { text: "Wants a password", tone: "needs" },
-  person: { text: "You have control", tone: "yours" },
-  input: { text: "Wants input", tone: "waits" },
-  running: { text: "Running", tone: "busy" },
-  ready: { text: "Idle", tone: "calm" },
-};
-
-const OTHER = {
-  starting: { text: "Starting", tone: "calm" },
-  serving: { text: "Serving", tone: "busy" },
-  ended: { text: "Ended", tone: "calm" },
-  succeeded: { text: "Succeeded", tone: "good" },
-} satisfies Record<string, Label>;
-
-export function stateOf({ terminal, origin }: PaneInfo): Label {
-  if (origin?.grant === "asking") return GRANTS.asking;
-  if (!terminal) return origin ? LIVE.running : OTHER.starting;
-  const { state, exitCode, signal, ports } = terminal;
-  if (state === "running" && ports.length > 0) return OTHER.serving;
-  if (state !== "exited") return LIVE[state];
-  if (exitCode === null) return OTHER.ended;
-  if (exitCode === 0) return OTHER.succeeded;
-  return { text: signal ? `Ended by ${oneLine(signal)}` : `Exit ${exitCode}`, tone: "bad" };
+export function stateOf({ terminal, origin }: PaneInfo): PageLabel {
+  if (origin?.grant === "asking") return GRANT_LABELS.asking.page;
+  if (!terminal) return (origin ? STATE_LABELS.running : EXTRA_LABELS.starting).page;
+  const serving = terminal.state === "running" && terminal.ports.length > 0;
+  return (serving ? EXTRA_LABELS.serving : stateLabelsOf(terminal)).page;
 }
 
-export function controlOf({ terminal, task, released }: PaneInfo): string {
-  const from = task ? ` · a task of ${oneLine(task.origin)}` : "";
-  if (!terminal || terminal.status === "exited") return `It has ended${from}`;
-  if (released) return "The agent's grant has ended, so this is yours";
-  if (terminal.pipe) return "It runs on a pipe, and takes no input";
-  if (terminal.message) return whole(terminal.message);
-  if (terminal.state === "asked") return `The agent asks you to type here${from}`;
-  if (terminal.state === "person") return `You have control${from}`;
-  return `The agent has control${from}`;
+export function controlOf(pane: PaneInfo): string {
+  const { terminal, task } = pane;
+  const control = controlStateOf(pane);
+  const text = CONTROL_LABELS[control].page;
+  if (control === "released" || control === "pipe") return text;
+  if (control !== "ended" && terminal?.message) return whole(terminal.message);
+  return task ? `${text} · a task of ${oneLine(task.origin)}` : text;
 }
-
-export const GRANTS: Record<Grant, Label> = {
-  unasked: { text: "Has not asked", tone: "calm" },
-  asking: { text: "Asks permission", tone: "needs" },
-  granted: { text: "Allowed", tone: "good" },
-  denied: { text: "Denied", tone: "bad" },
-  revoked: { text: "Revoked", tone: "bad" },
-};

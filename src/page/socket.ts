@@ -1,4 +1,4 @@
-// The socket to `termcue web`.
+// The socket to `termcue web`. The library reopens it; reconnecting to the engine is the server's subscription's job.
 import ReconnectingWebSocket from "partysocket/ws";
 import type { ErrorData } from "../protocol/errors.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
@@ -37,7 +37,7 @@ export function connect(onSnapshot: (snapshot: WorkspaceSnapshot) => void): void
     if (message.kind === "picture") views.get(message.view)?.(message.picture);
     else if (message.kind === "answer") settle(message);
     else if (message.kind === "snapshot") {
-      // What failed while there was no link is no news once it is back.
+      // What failed while there was no connection is no news once it is back.
       if (page().connection === "lost" || page().connection === "stopped") update({ notice: undefined });
       update({ connection: "live", startFailure: undefined, home: message.home, cwd: message.cwd });
       onSnapshot(message.snapshot);

@@ -16,6 +16,12 @@ interface Ended {
   details: ExecDetails;
 }
 
+/** Gives the Pi session that is open, and makes it on first use. */
+export interface PiSessions {
+  readonly current: PiSession | undefined;
+  for(context: ExtensionContext): PiSession;
+}
+
 /** The commands of one Pi session. They end with it. */
 export class PiSession {
   readonly tools: ExecTools;

@@ -1,11 +1,8 @@
-import { setTimeout as delay } from "node:timers/promises";
 import type { Summary } from "../protocol/viewing.js";
+import type { Subscription, Update } from "../viewer/subscription.js";
 import { Viewer } from "../viewer/viewer.js";
 import { descendantsOf } from "./companions.js";
 import { inOrigin } from "./registration.js";
-
-/** While termcue is not running, how often to see whether something else has started it. */
-const LOOK_MS = 1000;
 
 const piSessionIdOf = ({ owner }: Summary): string => /^pi:(.*):\d+$/.exec(owner)?.[1] ?? "";
 
@@ -17,9 +14,8 @@ export class Processes {
   private all: Summary[] = [];
   /** Terminals that were handed to the person. They stay listed after the person has answered. */
   private readonly handed = new Set<string>();
-  private readonly stop = new AbortController();
-  private nap = new AbortController();
-  private following = false;
+  private subscription: Subscription | undefined;
+  private closed = false;
 
   /** `unseen`: no person is looking, so an agent that asks for one must not be told that there is. */
   constructor(
@@ -63,40 +59,32 @@ export class Processes {
 
   /** Starts to follow them, or looks again at once. */
   follow(): void {
-    this.nap.abort();
-    if (!this.following) void this.keepFollowing();
-    this.following = true;
+    if (this.closed) return;
+    this.subscription?.retryNow();
+    this.subscription ??= this.viewer.subscribe({ unseen: this.unseen }, (update) => this.receive(update));
   }
 
   /** For a decision that must not rest on a list that is a moment old. */
   async refresh(): Promise<void> {
-    const overview = await this.viewer.client.call("snapshot", { unseen: this.unseen }).catch(() => undefined);
-    this.all = overview?.terminals ?? this.ended;
+    const snapshot = await this.viewer.client.call("snapshot", { unseen: this.unseen }).catch(() => undefined);
+    this.all = snapshot?.terminals ?? this.ended;
   }
 
   close(): void {
-    this.stop.abort();
-    this.nap.abort();
+    this.closed = true;
+    this.subscription?.close();
     this.viewer.close();
   }
 
-  private async keepFollowing(): Promise<void> {
-    const { signal } = this.stop;
-    while (!signal.aborted) {
-      this.nap = new AbortController();
-      try {
-        for await (const { terminals } of this.viewer.overviews(signal, this.unseen)) this.update(terminals);
-      } catch {
-        // termcue is not running. Any worse fault shows in the result of the next command.
-        if (this.all.length > this.ended.length) this.update(this.ended);
-      }
-      await delay(LOOK_MS, undefined, { signal: this.nap.signal, ref: false }).catch(() => {});
-    }
+  private receive(update: Update): void {
+    if (update.state === "connected") this.update(update.snapshot.terminals);
+    // An error needs no word here, since it shows in the result of the next command.
+    else if (this.all.length > this.ended.length) this.update(this.ended);
   }
 
   private update(terminals: Summary[]): void {
     this.all = terminals;
     for (const { state, terminalId } of terminals) if (state === "asked") this.handed.add(terminalId);
-    if (!this.stop.signal.aborted) this.onChange();
+    this.onChange();
   }
 }

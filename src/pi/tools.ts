@@ -7,14 +7,9 @@ import { EXEC_RESULT, execDefinitions, withoutAliases } from "../tools/exec/sche
 import type { ExecCall, ExecOutcome } from "../tools/exec/tools.js";
 import { agentFolder } from "./agent-folder.js";
 import type { ExecDetails } from "./details.js";
-import type { PiSession } from "./pi-session.js";
+import type { PiSession, PiSessions } from "./pi-session.js";
 import { commandRenderers, writeRenderers } from "./rows/renderers.js";
 import type { Settings } from "./settings.js";
-
-export interface PiSessions {
-  readonly current: PiSession | undefined;
-  for(context: ExtensionContext): PiSession;
-}
 
 /** Their descriptions state the defaults, so call it again when a setting changes. */
 export function registerTools(pi: ExtensionAPI, piSessions: PiSessions, settings: Settings): void {

@@ -3,6 +3,7 @@ import { ageOf, nameOf, portsOf, stateLabel } from "../hub/format.js";
 import type { PiMouseEvent } from "../hub/mouse.js";
 import { safe } from "../hub/text.js";
 import type { Summary } from "../protocol/viewing.js";
+import { splitMark } from "../viewer/labels.js";
 import { needsPerson } from "../viewer/panes.js";
 import { type Indicator, indicator } from "./indicator.js";
 import { spread } from "./rows/layout.js";
@@ -52,13 +53,14 @@ export class Widget {
   private row(terminal: Summary, width: number): string {
     const { theme } = this;
     const { state, command, message } = terminal;
-    const { text, colour } = stateLabel(terminal);
+    const label = stateLabel(terminal);
+    const [sign, words] = splitMark(label);
     const working = state === "running";
-    const mark = working ? theme.fg("accent", indicator(this.source.style())) : theme.fg(colour, text.charAt(0));
+    const mark = working ? theme.fg("accent", indicator(this.source.style())) : theme.fg(label.colour, sign);
     const asks = message ? theme.fg("warning", `${safe(message)}  `) : "";
     const details = [portsOf(terminal), nameOf(terminal), ageOf(terminal)];
     const right =
-      (working ? "" : theme.fg(colour, `${text.slice(2)}  `)) + theme.fg("dim", details.filter(Boolean).join(" · "));
+      (working ? "" : theme.fg(label.colour, `${words}  `)) + theme.fg("dim", details.filter(Boolean).join(" · "));
     return spread(` ${mark} ${asks}${theme.fg("muted", safe(command))}`, `${right} `, width);
   }
 }

@@ -3,138 +3,128 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import type { Change, TerminalRef } from "../protocol/requests.js";
 import type { Frame, Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { Station } from "./remote-host.js";
+import { RemoteHost } from "./remote-host.js";
 import type { Viewer, ViewerApi, WatchOptions } from "./viewer.js";
 
-/** Several machines as one snapshot. Ids are random, so each says which machine a request is for. */
+/** Shows several machines as one. Ids are random, so an id is enough to tell which machine a request is for. */
 export class MultiHostViewer implements ViewerApi {
-  private readonly stations: Station[];
-  private readonly news = new EventEmitter().setMaxListeners(0);
-  private readonly closing = new AbortController();
+  private readonly hosts: RemoteHost[];
+  private readonly events = new EventEmitter().setMaxListeners(0);
   private changes = 0;
   private focus: WorkspaceSnapshot["focus"];
 
   constructor(vias: (string | undefined)[]) {
-    this.stations = vias.map((via) => new Station(via));
-    for (const station of this.stations)
-      void station.follow(this.closing.signal, (before) => this.note(station, before));
+    this.hosts = vias.map((via) => new RemoteHost(via, (host, before) => this.onHostChange(host, before)));
   }
 
   /** Resolves once one machine has answered, and fails if none can. */
   async reached(): Promise<void> {
-    while (!this.stations.some(({ snapshot }) => snapshot)) {
-      if (this.stations.every(({ trouble }) => trouble)) throw this.stations[0]?.trouble;
-      await once(this.news, "change");
+    while (!this.hosts.some(({ snapshot }) => snapshot)) {
+      if (this.hosts.every(({ error }) => error)) throw this.hosts[0]?.error;
+      await once(this.events, "change");
     }
   }
 
-  async *desks(signal: AbortSignal): AsyncGenerator<WorkspaceSnapshot> {
-    for (let seen = -1; !signal.aborted; ) {
-      if (seen === this.changes) await this.change(signal);
-      seen = this.changes;
-      if (!signal.aborted) yield this.merged();
-    }
-  }
+  /** It is always connected, since each host has its own subscription and the snapshot lists those that are down. */
+  subscribe: ViewerApi["subscribe"] = (_options, listener) => {
+    const deliver = (): unknown => listener({ state: "connected", snapshot: this.merge() });
+    this.events.on("change", deliver);
+    deliver();
+    return { close: () => void this.events.off("change", deliver) };
+  };
 
-  overviews = this.desks;
-
-  /** `openPane` has brought its machine's part up to date. */
+  /** It asks no machine, since `openPane` has already brought its machine's part up to date. */
   async snapshot(): Promise<WorkspaceSnapshot> {
-    return this.merged();
+    return this.merge();
   }
 
   async *frames(terminal: TerminalRef, options: WatchOptions): AsyncGenerator<Frame> {
-    const station = this.stationOf(terminal.id);
-    // The station finds out when the machine is back.
-    while (station.trouble && !options.signal.aborted) await this.change(options.signal);
-    for await (const frame of station.viewer.frames(terminal, options))
-      yield { ...frame, terminal: placed(frame.terminal, station) };
+    const host = this.hostOf(terminal.id);
+    // The host's subscription finds out when the machine is back.
+    while (host.error && !options.signal.aborted) await this.nextChange(options.signal);
+    for await (const frame of host.viewer.frames(terminal, options))
+      yield { ...frame, terminal: withHost(frame.terminal, host) };
   }
 
-  openPane: Viewer["openPane"] = async (place) => {
-    const near = place.beside ?? place.workspace ?? place.near;
-    const station = near ? this.stationOf(near) : (this.stations.find(({ trouble }) => !trouble) ?? gone());
-    const opened = await reachable(station).openPane(place);
-    station.snapshot = await station.viewer.snapshot();
+  openPane: Viewer["openPane"] = async (target) => {
+    const near = target.beside ?? target.workspace ?? target.near;
+    const host = near ? this.hostOf(near) : (this.hosts.find(({ error }) => !error) ?? notFound());
+    const opened = await reachable(host).openPane(target);
+    host.snapshot = await host.viewer.snapshot();
     return opened;
   };
 
-  /** Every change names first what it is about. */
+  /** The first string of every change is the id of what it changes. */
   arrange = async (change: Change): Promise<void> =>
-    this.at(Object.values(change).find((value) => typeof value === "string")).arrange(change);
-  answer: Viewer["answer"] = async (question, allow) => this.at(question).answer(question, allow);
-  changeGrant: Viewer["changeGrant"] = async (origin, action) => this.at(origin).changeGrant(origin, action);
-  type: Viewer["type"] = async (terminal, data) => this.at(terminal.id).type(terminal, data);
-  fit: Viewer["fit"] = async (terminal, size) => this.at(terminal.id).fit(terminal, size);
-  unfit: Viewer["unfit"] = async (terminal) => this.at(terminal.id).unfit(terminal);
-  takeControl: Viewer["takeControl"] = async (terminal) => this.at(terminal.id).takeControl(terminal);
-  handBack: Viewer["handBack"] = async (terminal) => this.at(terminal.id).handBack(terminal);
-  interrupt: Viewer["interrupt"] = async (terminal) => this.at(terminal.id).interrupt(terminal);
-  terminate: Viewer["terminate"] = async (terminal) => this.at(terminal.id).terminate(terminal);
+    this.viewerOf(Object.values(change).find((value) => typeof value === "string")).arrange(change);
+  answer: Viewer["answer"] = async (requestId, allow) => this.viewerOf(requestId).answer(requestId, allow);
+  changeGrant: Viewer["changeGrant"] = async (origin, action) => this.viewerOf(origin).changeGrant(origin, action);
+  type: Viewer["type"] = async (terminal, data) => this.viewerOf(terminal.id).type(terminal, data);
+  fit: Viewer["fit"] = async (terminal, size) => this.viewerOf(terminal.id).fit(terminal, size);
+  unfit: Viewer["unfit"] = async (terminal) => this.viewerOf(terminal.id).unfit(terminal);
+  takeControl: Viewer["takeControl"] = async (terminal) => this.viewerOf(terminal.id).takeControl(terminal);
+  handBack: Viewer["handBack"] = async (terminal) => this.viewerOf(terminal.id).handBack(terminal);
+  interrupt: Viewer["interrupt"] = async (terminal) => this.viewerOf(terminal.id).interrupt(terminal);
+  terminate: Viewer["terminate"] = async (terminal) => this.viewerOf(terminal.id).terminate(terminal);
 
-  /** Each station starts its own termcue, and says when that has stopped. */
+  /** Each host starts its own termcue, and says when that has stopped. */
   async start(): Promise<void> {}
 
-  async isRunning(): Promise<boolean> {
-    return this.stations.some(({ snapshot }) => snapshot);
-  }
-
   close(): void {
-    this.closing.abort();
-    for (const { viewer } of this.stations) viewer.close();
+    for (const host of this.hosts) host.close();
   }
 
-  private note({ snapshot }: Station, before: WorkspaceSnapshot | undefined): void {
+  private onHostChange({ snapshot }: RemoteHost, before: WorkspaceSnapshot | undefined): void {
     this.changes++;
     if (before && snapshot?.focus && snapshot.focus.count !== before.focus?.count)
       this.focus = { ...snapshot.focus, count: this.changes };
-    this.news.emit("change");
+    this.events.emit("change");
   }
 
-  private change(signal: AbortSignal): Promise<unknown> {
-    return once(this.news, "change", { signal }).catch(() => {});
+  private nextChange(signal: AbortSignal): Promise<unknown> {
+    return once(this.events, "change", { signal }).catch(() => {});
   }
 
-  private stationOf(id = ""): Station {
-    return this.stations.find((station) => station.has(id)) ?? gone();
+  private hostOf(id = ""): RemoteHost {
+    return this.hosts.find((host) => host.has(id)) ?? notFound();
   }
 
-  private at(id: string | undefined): Viewer {
-    return reachable(this.stationOf(id));
+  private viewerOf(id: string | undefined): Viewer {
+    return reachable(this.hostOf(id));
   }
 
-  private merged(): WorkspaceSnapshot {
-    const all = <T>(pick: (snapshot: WorkspaceSnapshot, station: Station) => T[]): T[] =>
-      this.stations.flatMap((station) => (station.snapshot ? pick(station.snapshot, station) : []));
+  private merge(): WorkspaceSnapshot {
+    const all = <T>(pick: (snapshot: WorkspaceSnapshot, host: RemoteHost) => T[]): T[] =>
+      this.hosts.flatMap((host) => (host.snapshot ? pick(host.snapshot, host) : []));
     return {
       stamp: String(this.changes),
       focus: this.focus,
-      terminals: all(({ terminals }, station) => terminals.map((each) => placed(each, station))),
+      terminals: all(({ terminals }, host) => terminals.map((each) => withHost(each, host))),
       workspaces: all(({ workspaces }) => workspaces),
       panes: Object.fromEntries(all(({ panes }) => Object.entries(panes))),
       origins: all(({ origins }, { label }) => origins.map((each) => ({ ...each, name: `${each.name} (${label})` }))),
-      questions: all(({ questions }, { label, trouble }) =>
-        trouble ? [] : questions.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
+      questions: all(({ questions }, { label, error }) =>
+        error ? [] : questions.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
       ),
-      troubles: this.stations.flatMap(({ label, snapshot, trouble }) =>
-        snapshot && !trouble ? [] : { machine: label, message: trouble?.message.replace(`${quote(label)} `, "") },
+      troubles: this.hosts.flatMap(({ label, snapshot, error }) =>
+        snapshot && !error ? [] : { machine: label, message: error?.message.replace(`${quote(label)} `, "") },
       ),
     };
   }
 }
 
-const placed = (terminal: Summary, { label, trouble }: Station): Summary => ({
+const withHost = (terminal: Summary, { label, error }: RemoteHost): Summary => ({
   ...terminal,
   machine: label,
-  unreachable: trouble !== undefined,
+  unreachable: error !== undefined,
 });
 
 /** Keys for a machine that is down are refused, since they would arrive whenever it came back. */
-function reachable({ viewer, trouble }: Station): Viewer {
-  if (trouble) throw trouble;
+function reachable({ viewer, error }: RemoteHost): Viewer {
+  if (error) throw error;
   return viewer;
 }
 
-function gone(): never {
+function notFound(): never {
   throw new TermcueError("terminalNotFound", "That is on none of the machines that can be reached. Choose another.");
 }

@@ -20,12 +20,12 @@ export interface PaneInfo extends Pick<Pane, "id" | "task" | "released"> {
   origin?: OriginSummary;
 }
 
-const known = new WeakMap<WorkspaceSnapshot, PaneInfo[]>();
+const cache = new WeakMap<WorkspaceSnapshot, PaneInfo[]>();
 
-/** In the order of the list. */
+/** All panes, in the order of their workspaces and tabs. */
 export function listPanes(snapshot: WorkspaceSnapshot): PaneInfo[] {
-  const panes = known.get(snapshot) ?? resolvePanes(snapshot);
-  known.set(snapshot, panes);
+  const panes = cache.get(snapshot) ?? resolvePanes(snapshot);
+  cache.set(snapshot, panes);
   return panes;
 }
 
@@ -49,13 +49,13 @@ export const refOf = ({ name, terminalId }: Pick<Summary, "name" | "terminalId">
   id: terminalId,
 });
 
-/** As much of a pane as tells whose terminal it is. Without a snapshot, the terminal is all that is known. */
-type PaneContent = Pick<PaneInfo, "terminal" | "released">;
+/** Enough of a pane to tell whose terminal it holds. Without the layout, the terminal is all that is known. */
+export type PaneContent = Pick<PaneInfo, "terminal" | "released">;
 
 export const needsPerson = (pane: PaneContent): boolean =>
   isShared(pane) && (pane.terminal?.state === "asked" || pane.terminal?.state === "secret");
 
-/** It stays theirs while an agent that they started in it runs. */
+/** A shell stays the person's while an agent that they started in it runs. */
 export const isOwnShell = ({ terminal }: PaneContent): boolean => terminal?.personal === true && !terminal.agent;
 
 /** Whether control can pass between the person and an agent. */
@@ -66,3 +66,12 @@ export const takesInput = ({ status, pipe }: Summary): boolean => status === "ru
 
 /** The person has control, or has been handed it, and can give it back. */
 export const isHeld = ({ state }: Summary): boolean => state === "person" || state === "asked";
+
+/** What is known of a terminal that was removed. */
+export const asEnded = (terminal: Summary): Summary => ({
+  ...terminal,
+  status: "exited",
+  state: "exited",
+  ports: [],
+  message: undefined,
+});

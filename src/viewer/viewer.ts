@@ -5,17 +5,13 @@ import type { Size } from "../protocol/keeper.js";
 import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
 import type { Frame } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { sizeIn } from "./sizes.js";
-
-export { refOf } from "./panes.js";
+import { Fits } from "./fits.js";
+import { longPoll, POLL_MS } from "./long-poll.js";
+import { type Listener, type SubscribeOptions, Subscription } from "./subscription.js";
 
 /** Frames that follow each other with no key between come no faster than a display shows them. */
 const FRAME_MS = 16;
 const KEY_MS = 100;
-/** How long one request for a change stays open. */
-const POLL_MS = 3600_000;
-/** A viewer that is closing waits no longer than this for a machine that does not answer. */
-const UNFIT_MS = 10_000;
 
 export interface WatchOptions {
   /** Crops the frames. */
@@ -31,40 +27,30 @@ export interface WatchOptions {
 export type ShellTarget = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
 
 /** What the hub needs, of one machine or of several. */
-export type ViewerApi = Omit<Viewer, "client">;
+export interface ViewerApi extends Omit<Viewer, "client" | "subscribe"> {
+  subscribe(options: SubscribeOptions, listener: Listener): Pick<Subscription, "close">;
+}
 
-/** A person's connection: what attach, the hub and Pi have in common. */
+/** A person's connection to one engine. Attach, the hub, the page's server and Pi each have one. */
 export class Viewer {
   readonly client: Client;
+  private readonly fits: Fits;
   private typedAt = Number.NEGATIVE_INFINITY;
 
-  constructor(options: Omit<ClientOptions, "owner" | "durable"> = {}) {
-    this.client = new Client({ ...options, owner: "person", durable: true, person: true });
+  constructor(options: Omit<ClientOptions, "owner" | "durable" | "onReconnect"> = {}) {
+    const onReconnect = (): void => void this.fits.resend();
+    this.client = new Client({ ...options, owner: "person", durable: true, person: true, onReconnect });
+    this.fits = new Fits(this.client);
   }
 
-  /** The list of all terminals now, and after each change, until the signal aborts. */
-  overviews(signal: AbortSignal, unseen?: boolean): AsyncGenerator<WorkspaceSnapshot> {
-    return changes(signal, (after) => this.client.call("snapshot", { after, unseen }, { signal, timeoutMs: POLL_MS }));
+  /** Tells the listener of each snapshot, and of each failure to get one, until the subscription is closed. */
+  subscribe(options: SubscribeOptions, listener: Listener): Subscription {
+    return new Subscription(this.client, options, listener);
   }
 
-  /** The same, with workspaces, origins and questions. Whoever follows it must let the person answer those. */
-  async *desks(signal: AbortSignal): AsyncGenerator<WorkspaceSnapshot> {
-    const next = (after?: string): Promise<WorkspaceSnapshot> =>
-      this.client.call("snapshot", { after, layout: true }, { signal, timeoutMs: POLL_MS });
-    for await (const snapshot of changes(signal, next)) {
-      // The engine has no environment to give a shell.
-      if (Object.values(snapshot.panes).some(({ dormant }) => dormant))
-        await this.client.call("restore", { launch: launchOf({}) });
-      else yield snapshot;
-    }
-  }
-
+  /** The snapshot now, with its layout. */
   snapshot(): Promise<WorkspaceSnapshot> {
     return this.client.call("snapshot", { layout: true });
-  }
-
-  isRunning(): Promise<boolean> {
-    return this.client.isRunning();
   }
 
   /** Starts termcue, also for a passive viewer. */
@@ -82,8 +68,8 @@ export class Viewer {
     return this.client.call("openPane", { launch: launchOf({ cwd }), ...target });
   }
 
-  async answer(question: string, allow: boolean): Promise<void> {
-    await this.client.call("answer", { question, allow });
+  async answer(requestId: string, allow: boolean): Promise<void> {
+    await this.client.call("answer", { question: requestId, allow });
   }
 
   async changeGrant(origin: string, action: Params<"changeGrant">["action"]): Promise<void> {
@@ -102,7 +88,7 @@ export class Viewer {
       rows = frame.rows.map((row, index) => row ?? rows[index] ?? "");
       return { ...frame, rows };
     };
-    for await (const frame of changes(signal, next)) {
+    for await (const frame of longPoll(signal, next)) {
       yield frame;
       const typing = performance.now() - this.typedAt < KEY_MS;
       if (intervalMs || !typing) await delay(intervalMs ?? FRAME_MS);
@@ -124,14 +110,13 @@ export class Viewer {
   }
 
   /** Makes the program as large as the view, if it can be resized. */
-  async fit(terminal: TerminalRef, view: Size): Promise<void> {
-    // A pipe or an ended program has no size to change, and can be looked at all the same.
-    await this.client.call("fit", { terminal, ...sizeIn(view) }).catch(() => {});
+  fit(terminal: TerminalRef, view: Size): Promise<void> {
+    return this.fits.fit(terminal, view);
   }
 
   /** Gives the program the size that it had before `fit`. Call it before `handBack`, so that its agent sees no other. */
-  async unfit(terminal: TerminalRef): Promise<void> {
-    await this.client.call("unfit", { terminal }, { signal: AbortSignal.timeout(UNFIT_MS) }).catch(() => {});
+  unfit(terminal: TerminalRef): Promise<void> {
+    return this.fits.unfit(terminal);
   }
 
   async interrupt(terminal: TerminalRef): Promise<void> {
@@ -145,20 +130,5 @@ export class Viewer {
 
   close(): void {
     this.client.close();
-  }
-}
-
-async function* changes<T extends { stamp: string }>(
-  signal: AbortSignal,
-  next: (after?: string) => Promise<T>,
-): AsyncGenerator<T> {
-  try {
-    for (let after: string | undefined; !signal.aborted; ) {
-      const value = await next(after);
-      if (value.stamp !== after) yield value;
-      after = value.stamp;
-    }
-  } catch (error) {
-    if (!signal.aborted) throw error;
   }
 }

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { setTimeout as delay } from "node:timers/promises";
 import type { WebSocket } from "ws";
 import type { ClientOptions } from "../client/client.js";
 import { checked } from "../protocol/check.js";
 import { TermcueError } from "../protocol/errors.js";
+import type { Update } from "../viewer/subscription.js";
 import { Viewer } from "../viewer/viewer.js";
 import { Integrations } from "./integrations.js";
 import { type Answer, ASKS, type Ask, type AskParams, FROM_PAGE, type ToPage } from "./messages.js";
@@ -12,17 +12,13 @@ import { Views } from "./views.js";
 
 /** A page that has not answered one ping by the next is gone, and must stop counting as someone who can be asked. */
 const PING_MS = 5000;
-/** How often to look for a termcue that was stopped. */
-const RETRY_MS = 500;
 
 type Target = Pick<ClientOptions, "stateDir" | "cwd" | "space">;
 type Handlers = { [A in Ask]: (params: AskParams<A>) => Answer<A> | Promise<Answer<A>> };
 
 /** One open page, with a connection to the engine that lasts exactly as long. */
 export class BrowserConnection {
-  private readonly viewer: Viewer;
   private readonly handlers: Handlers;
-  private readonly closing = new AbortController();
 
   constructor(
     private readonly socket: WebSocket,
@@ -30,8 +26,8 @@ export class BrowserConnection {
   ) {
     const viewer = new Viewer({ ...target, passive: true });
     const views = new Views(viewer, (view, picture) => void this.send({ kind: "picture", view, picture }));
-    this.viewer = viewer;
     this.handlers = handlersFor(viewer, views);
+    const subscription = viewer.subscribe({ layout: true }, (update) => this.forward(update, viewer.client.scope.cwd));
 
     let alive = true;
     const pings = setInterval(() => {
@@ -45,26 +41,16 @@ export class BrowserConnection {
     socket.on("message", (data) => void this.receive(data.toString())).on("error", () => socket.terminate());
     socket.on("close", () => {
       clearInterval(pings);
-      this.closing.abort();
+      subscription.close();
       views.close();
       viewer.close();
     });
-    void this.follow();
   }
 
-  private async follow(): Promise<void> {
-    const { signal } = this.closing;
-    const { client } = this.viewer;
-    while (!signal.aborted) {
-      try {
-        for await (const snapshot of this.viewer.desks(signal))
-          await this.send({ kind: "snapshot", snapshot, home: homedir(), cwd: client.scope.cwd });
-      } catch (thrown) {
-        const stopped = !(await client.isRunning().catch(() => true));
-        await this.send({ kind: "stopped", error: stopped ? undefined : TermcueError.from(thrown) });
-        await delay(RETRY_MS);
-      }
-    }
+  private forward(update: Update, cwd: string): Promise<unknown> {
+    if (update.state === "connected")
+      return this.send({ kind: "snapshot", snapshot: update.snapshot, home: homedir(), cwd });
+    return this.send({ kind: "stopped", error: update.state === "unreachable" ? update.error : undefined });
   }
 
   private async receive(text: string): Promise<void> {

@@ -16,7 +16,7 @@ import { openBrowser } from "./opener.js";
 export async function serve({ stateDir, scope }: Client, port: number, open: boolean): Promise<string> {
   if (port > 65535) throw new TermcueError("invalidRequest", "A port is at most 65535. Name another, or none.");
   const target = { stateDir, ...scope };
-  // The engine refuses the snapshot to whatever runs inside an origin or a task.
+  // The engine refuses the layout to whatever runs inside an origin or a task.
   const viewer = new Viewer(target);
   await viewer.snapshot().finally(() => viewer.close());
 

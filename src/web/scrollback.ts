@@ -1,4 +1,4 @@
-// A terminal's past, from its plain log.
+// The page is sent only frames, so it takes a terminal's scrollback from the plain log.
 import type { Client } from "../client/client.js";
 import type { LogLines } from "../protocol/types.js";
 import type { AskParams } from "./messages.js";

@@ -8,7 +8,10 @@ interface View {
   resume?: () => void;
 }
 
-/** The terminals that one page shows. Each has at most one picture on its way, however much its program prints. */
+/**
+ * The terminals that one page shows. The page is sent frames and never a program's output, so that no program's escape
+ * sequence reaches a browser. Each view has at most one frame on its way, so a flood costs the page a bounded amount.
+ */
 export class Views {
   private readonly views = new Map<number, View>();
 

@@ -11,3 +11,16 @@ export async function personAt(terminals, args, { name = "person", script, ...op
   await terminal.expect(/ctrl\+\]/);
   return terminal;
 }
+
+/** Subscribes until `find` gives something for a snapshot, and resolves with that. A lost connection rejects. */
+export function untilSnapshot(viewer, find, options = {}) {
+  return new Promise((resolve, reject) => {
+    const subscription = viewer.subscribe(options, ({ state, snapshot, error }) => {
+      const found = snapshot && find(snapshot);
+      if (snapshot && !found) return;
+      subscription.close();
+      if (found) resolve(found);
+      else reject(error ?? new Error(`termcue is ${state}`));
+    });
+  });
+}

@@ -1,17 +1,16 @@
 import { Viewer } from "../../src/viewer/viewer.js";
 import { test as base } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
+import { untilSnapshot } from "../support/person.js";
 
 export const sh = (script) => ["/bin/sh", "-c", script];
 export const codeOf = (response) => response.error?.code ?? response.response;
 
-/** A person who has the snapshot open, as the page and the hub do. */
+/** A person who has the workspace open, as the page and the hub do. */
 export async function openWorkspace(place) {
   await place.connect();
   const viewer = new Viewer({ stateDir: place.stateDir, cwd: place.dir, passive: true });
-  const until = async (find) => {
-    for await (const snapshot of viewer.desks(new AbortController().signal)) if (find(snapshot)) return find(snapshot);
-  };
+  const until = (find) => untilSnapshot(viewer, find, { layout: true });
   const now = () => until((snapshot) => snapshot);
   await now();
   return Object.assign(viewer, {

@@ -1,5 +1,7 @@
 import { expect } from "vitest";
-import { button, enter, openShell, screenOf, shows, startWeb, test, withKeyboard } from "./fixture.js";
+import { eventually } from "../support/fixture.js";
+import { startOrigin } from "../support/origin.js";
+import { button, enter, openShell, row, screenOf, shows, startWeb, test, withKeyboard } from "./fixture.js";
 
 test("the page outlasts a dropped socket and the engine's death, and sends no key late", async ({
   place,
@@ -55,4 +57,27 @@ test("a page whose server was started again comes back with the new link", async
   await page.bringToFront();
   await enter(page, "echo back-$((1))");
   await shows(withKeyboard(page), "back-1");
+});
+
+test("a task is fitted to its pane again after a dropped socket", async ({ place, web, tab }) => {
+  let [line, down] = [undefined, false];
+  await tab.routeWebSocket(/./, (socket) => {
+    if (down) return socket.close();
+    line = socket.connectToServer();
+  });
+  const agent = await startOrigin(place, { allow: true });
+  const launch = ["/bin/sh", "-c", "while sleep 0.1; do stty size; done"];
+  const task = (await agent.terminal("create-tab", {}, launch)).task.taskID;
+  const size = async () => (await agent.terminal("read", { task })).snapshot.text.match(/^\d+ \d+$/gm).at(-1);
+  const own = await eventually(size);
+  await tab.goto(web.url);
+  await row(tab, "stty size").click();
+  await eventually(async () => expect(await size()).not.toBe(own));
+  const fitted = await size();
+
+  down = true;
+  await line.close();
+  await eventually(async () => expect(await size()).toBe(own));
+  down = false;
+  await eventually(async () => expect(await size()).toBe(fitted));
 });

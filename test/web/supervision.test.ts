@@ -4,7 +4,7 @@ import { startOrigin } from "../support/origin.js";
 import { personAt } from "../support/person.js";
 import { button, enter, openShell, pane, row, screenOf, shows, test, titled, withKeyboard } from "./fixture.js";
 
-const sheetOf = (page) => page.getByRole("alertdialog");
+const approvalOf = (page) => page.getByRole("alertdialog");
 const grantsOf = (page) => page.getByRole("region", { name: "Grants" });
 const codeOf = async (agent) => (await agent.terminal("list")).error?.code;
 
@@ -15,8 +15,8 @@ test("an agent asks, the person allows and types a password, the task closes, an
   const agent = await startOrigin(place);
   expect(await codeOf(agent)).toBe("permissionRequired");
   await titled(page, /^\(1\) Needs you/);
-  expect(await sheetOf(page).getByRole("heading").textContent()).toContain("node");
-  await button(sheetOf(page), "Allow").click();
+  expect(await approvalOf(page).getByRole("heading").textContent()).toContain("node");
+  await button(approvalOf(page), "Allow").click();
   await grantsOf(page).getByText("Allowed").waitFor();
   await titled(page, /^work/);
 
@@ -51,7 +51,7 @@ test("an agent asks, the person allows and types a password, the task closes, an
   await button(grantsOf(page), "Retry").click();
   await grantsOf(page).getByText("Has not asked").waitFor();
   expect(await codeOf(agent)).toBe("permissionRequired");
-  await button(sheetOf(page), "Deny").click();
+  await button(approvalOf(page), "Deny").click();
   await grantsOf(page).getByText("Denied").waitFor();
   expect(await codeOf(agent)).toBe("permissionDenied");
 
@@ -69,7 +69,7 @@ test("no question, split or focus takes the keyboard from someone who types", as
   await page.keyboard.type("echo one");
 
   await agent.terminal("list");
-  await button(sheetOf(page), "Allow").click({ trial: true });
+  await button(approvalOf(page), "Allow").click({ trial: true });
   await enter(page, " two");
   await shows(shell, /^one two$/m);
   expect(await codeOf(agent)).toBe("permissionRequired");
@@ -93,7 +93,7 @@ test("no question, split or focus takes the keyboard from someone who types", as
   await page.keyboard.press("Control+Shift+A");
   await withKeyboard(page).and(pane(page, "tee")).waitFor();
   const closing = agent.terminal("close", { task: task.taskID });
-  await button(sheetOf(page), "Close it").click();
+  await button(approvalOf(page), "Close it").click();
   expect((await closing).task.state).toBe("cancelled");
   // The keys that were meant for it go nowhere.
   await pane(page, "tee").waitFor({ state: "detached" });

@@ -1,4 +1,5 @@
-// `termcue bridge`: the far end of a link. It is the engine's caller, and so lends its directory, environment and umask.
+// With `--via`, the client runs `termcue bridge` on the other machine to forward its requests. The bridge is that
+// engine's caller, so programs get the bridge's directory, environment and umask.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BridgeControl, joined, keepWatch, type Machine } from "../../protocol/bridge.js";
@@ -16,7 +17,11 @@ import { PATIENCE_MS } from "../sockets.js";
 
 const USUAL_SHELLS = ["/bin/bash", "/bin/zsh"];
 
-/** Serves one caller on the standard streams, until it or the engine goes. The caller then starts another bridge. */
+/**
+ * Serves one caller on the standard streams, and ends when its connection to the caller or to the engine does. The
+ * caller then starts another bridge, so one retry mechanism serves both a dead engine and a dead link. The caller names
+ * itself on each new link and the engine hangs up on the last one, so a late request cannot run twice.
+ */
 export class Bridge {
   private readonly caller: Channel;
   private engine: Channel | undefined;

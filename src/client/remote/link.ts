@@ -12,7 +12,7 @@ import { Transport } from "./transport.js";
 /** A person types without waiting for answers, and the engine knows only so many inputs again if those were lost. */
 const KEYS_AHEAD = LIMITS.retryableInputs / 2;
 
-/** The near end of one run of `COMMAND termcue bridge`. */
+/** The local end of one run of `COMMAND termcue bridge`. */
 export class Link {
   readonly stream: Duplex;
   private readonly transport: Transport;

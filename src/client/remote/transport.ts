@@ -1,4 +1,4 @@
-// The command that carries a link, such as ssh: its start, its last words and its end.
+// Runs the command that carries a link, such as ssh, and keeps its last output for an error message.
 import { spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
@@ -40,7 +40,7 @@ export class Transport {
   private readonly guard: Socket | undefined;
 
   constructor(via: string) {
-    // In a session of its own it has no terminal to ask for a password on, and Ctrl+C is not meant for it.
+    // Detached, it has no terminal to ask for a password on, and Ctrl+C is not meant for it.
     const child = spawn("/bin/sh", ["-c", `${via} termcue bridge`], {
       detached: true,
       env: { ...process.env, TERMCUE_VIA: undefined },

@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
-import { allCommands, type Command, KEYS } from "../commands.js";
+import { allCommands, type Command } from "../commands.js";
+import { KEYS } from "../keys.js";
 import { closeDialog, Modal } from "./modal.js";
 
 /** Every command with its keys. The list stands still while it is open, so that Enter runs what the person saw. */

@@ -1,14 +1,15 @@
 // The installer: the agents that it knows, then its preview, then what it did.
 import { type ReactNode, useEffect, useState } from "react";
+import type { PageLabel } from "../../viewer/labels.js";
 import type { HostStatus, Proposal } from "../../web/messages.js";
-import { type Label, pathLabel, whole } from "../format.js";
+import { pathLabel, whole } from "../format.js";
 import { ask } from "../socket.js";
 import { usePage } from "../state.js";
 import { Status } from "../views/parts.js";
 import { Modal } from "./modal.js";
 import { PlanView, type Shown } from "./plan.js";
 
-const STATUSES: Record<HostStatus["status"], Label & { offer?: string }> = {
+const STATUSES: Record<HostStatus["status"], PageLabel & { offer?: string }> = {
   absent: { text: "Not found", tone: "calm", offer: "Install" },
   available: { text: "Not set up", tone: "waits", offer: "Install" },
   installed: { text: "Installed", tone: "good" },

@@ -1,7 +1,8 @@
 // When a program is made as large as its pane.
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { Summary } from "../../protocol/viewing.js";
 import { isHeld, isOwnShell, type PaneInfo, refOf, takesInput } from "../../viewer/panes.js";
+import { isSameSize } from "../../viewer/sizes.js";
 import { tell } from "../socket.js";
 import { usePage } from "../state.js";
 import type { Screen } from "./screen.js";
@@ -16,13 +17,17 @@ export const alwaysFits = (pane: PaneInfo, terminal: Summary): boolean =>
 export function useFit(screen: Screen | undefined, pane: PaneInfo, terminal: Summary): void {
   const live = usePage((state) => state.connection === "live");
   const mayFit = alwaysFits(pane, terminal) || terminal.personal || isHeld(terminal);
+  // The engine gives the size back when the page's connection ends, and the last frame does not show that.
+  const wasDisconnected = useRef(false);
 
   const fit = useEffectEvent(({ room, size, hasKeyboard }: Screen) => {
     if (!room || !(hasKeyboard || alwaysFits(pane, terminal))) return;
-    if (size?.cols !== room.cols || size.rows !== room.rows) tell("fit", { terminal: refOf(terminal), ...room });
+    if (wasDisconnected.current || !isSameSize(room, size)) tell("fit", { terminal: refOf(terminal), ...room });
+    wasDisconnected.current = false;
   });
 
   useEffect(() => {
+    if (!live) wasDisconnected.current = true;
     if (!screen || !live) return;
     let timer: number | undefined;
     const onChange = (): void => {

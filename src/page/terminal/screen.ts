@@ -4,8 +4,8 @@ import { WebLinksAddon } from "@xterm/addon-web-links";
 import { Terminal } from "@xterm/xterm";
 import type { Size } from "../../protocol/keeper.js";
 import type { Picture } from "../../web/messages.js";
-import { chordOf, KEYS } from "../commands.js";
 import { withoutBidi } from "../format.js";
+import { chordOf, KEYS } from "../keys.js";
 
 /** A pane that is not typed in gets at most 15 pictures a second, which leaves the page's time to the one that is. */
 const BACKGROUND_MS = 66;

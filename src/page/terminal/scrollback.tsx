@@ -1,9 +1,9 @@
 // A terminal's past as plain text, over its live screen.
 import { ArrowDownToLine, Search } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { chordOf, KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { withoutBidi } from "../format.js";
+import { chordOf, KEYS } from "../keys.js";
 import { act, type TerminalRef } from "../socket.js";
 import { type State, update } from "../state.js";
 import { Matches } from "./matches.js";

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import type { OriginSummary } from "../../protocol/workspace.js";
+import { GRANT_LABELS } from "../../viewer/labels.js";
 import { grantActions } from "../actions.js";
-import { GRANTS, pathLabel, whole } from "../format.js";
+import { pathLabel, whole } from "../format.js";
 import { usePage } from "../state.js";
 import { Status } from "./parts.js";
 
@@ -19,7 +20,7 @@ export function Agents(): ReactNode {
               {whole(origin.name)}
             </span>
             <span className="aside">
-              <Status label={GRANTS[origin.grant]} />
+              <Status label={GRANT_LABELS[origin.grant].page} />
               {origin.grant === "granted" && origin.unattended && " at launch"}
               {origin.liveTasks > 0 && ` · ${origin.liveTasks} running`}
             </span>

@@ -1,10 +1,10 @@
 import { Menu, X } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { findPane, listPanes, needsPerson, type PaneInfo } from "../../viewer/panes.js";
-import { KEYS } from "../commands.js";
 import { Dialogs } from "../dialogs/dialogs.js";
 import { choose } from "../focus.js";
 import { nameOf, whole } from "../format.js";
+import { KEYS } from "../keys.js";
 import { type Notice, update, usePage } from "../state.js";
 import { ApprovalDialog } from "./approval.js";
 import { IconButton } from "./parts.js";

@@ -2,9 +2,9 @@ import { ShieldQuestionMark } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef, useState } from "react";
 import type { ApprovalRequest } from "../../protocol/workspace.js";
 import { ANSWERS } from "../../viewer/labels.js";
-import { KEYS } from "../commands.js";
 import { choose } from "../focus.js";
 import { whole } from "../format.js";
+import { KEYS } from "../keys.js";
 import { act } from "../socket.js";
 import { page } from "../state.js";
 

@@ -1,11 +1,12 @@
 // The small things that several views have.
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import type { PageLabel } from "../../viewer/labels.js";
 import type { PaneInfo } from "../../viewer/panes.js";
 import { typedWithin } from "../focus.js";
-import { type Label, stateOf } from "../format.js";
+import { stateOf } from "../format.js";
 
-export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
+export function Status({ label: { text, tone } }: { label: PageLabel }): ReactNode {
   return (
     <span className="status" data-tone={tone}>
       {text}
@@ -19,7 +20,7 @@ const STEADY_MS = 1000;
 export function PaneStatus({ pane }: { pane: PaneInfo }): ReactNode {
   const label = stateOf(pane);
   const state = pane.terminal?.state;
-  const [waiting, setWaiting] = useState<Label>();
+  const [waiting, setWaiting] = useState<PageLabel>();
   useEffect(() => {
     if (state !== "running") return setWaiting(state === "ready" || state === "input" ? label : undefined);
     const timer = setInterval(() => {

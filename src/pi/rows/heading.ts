@@ -1,19 +1,12 @@
 // The first rows of a command in the transcript: what it is, and how it is doing.
 import { posix } from "node:path";
-import type { Theme, ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Theme } from "@earendil-works/pi-coding-agent";
 import { visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import { safe } from "../../hub/text.js";
 import { duration } from "../../tools/text/plain.js";
+import { EXTRA_LABELS, STATE_LABELS, splitMark, type TuiLabel } from "../../viewer/labels.js";
 import { type ExecDetails, isOver } from "../details.js";
 import type { Step } from "../shell/programs.js";
-
-const STATES: Partial<Record<ExecDetails["state"], [text: string, colour: ThemeColor, mark: string]>> = {
-  asked: ["waits for you in /ps", "warning", "◆"],
-  secret: ["password: type it in /ps", "warning", "◆"],
-  person: ["you have control", "accent", "●"],
-  input: ["wants input", "warning", "◇"],
-  stopped: ["stopped", "muted", "■"],
-};
 
 export interface CommandStatus {
   /** Absent while the command is at work, when the indicator takes its place. */
@@ -28,8 +21,10 @@ export function commandStatusOf(details: ExecDetails, searched: boolean, theme: 
   const empty = searched && exitCode === 1 && output.trim() === "";
   const failed = state === "exited" && exitCode !== 0 && !empty;
   const ending = signal ?? (exitCode === undefined ? "status unknown" : `exit ${exitCode}`);
-  const ended: [string, ThemeColor, string] = failed ? [ending, "error", "✗"] : ["", "success", "✓"];
-  const [text, colour = "dim", mark] = (state === "exited" ? ended : STATES[state]) ?? [];
+  const ended: TuiLabel = failed ? { text: `✗ ${ending}`, colour: "error" } : { text: "✓", colour: "success" };
+  const label = state === "exited" ? ended : (state === "stopped" ? EXTRA_LABELS.stopped : STATE_LABELS[state]).piRow;
+  const [mark, text] = label ? splitMark(label) : [];
+  const colour = label?.colour ?? "dim";
   const elapsed = endedAt - startedAt;
   const rest = [
     empty && "no matches",
