@@ -21,13 +21,18 @@ export class Fits {
     // A pipe or an ended program has no size to change, and can be looked at all the same.
     await this.client.call("fit", { terminal, ...sizeIn(size) }).catch((error) => {
       const { code } = TermcueError.from(error);
-      if (code === "terminalNotFound" || code === "processFinished") this.fitted.delete(keyOf(terminal));
+      if (code === "terminalNotFound" || code === "processFinished") this.forget(terminal);
     });
   }
 
   async unfit(terminal: TerminalRef): Promise<void> {
-    this.fitted.delete(keyOf(terminal));
+    this.forget(terminal);
     await this.client.call("unfit", { terminal }, { signal: AbortSignal.timeout(UNFIT_MS) }).catch(() => {});
+  }
+
+  /** It is enough while the connection is down, since the engine gives the size back by itself then. */
+  forget(terminal: TerminalRef): void {
+    this.fitted.delete(keyOf(terminal));
   }
 
   /** A person's own shell is left out: it has kept its size, and another window may have set that since. */

@@ -61,11 +61,16 @@ export class MultiHostViewer implements ViewerApi {
   changeGrant: Viewer["changeGrant"] = async (origin, action) => this.viewerOf(origin).changeGrant(origin, action);
   type: Viewer["type"] = async (terminal, data) => this.viewerOf(terminal.id).type(terminal, data);
   fit: Viewer["fit"] = async (terminal, size) => this.viewerOf(terminal.id).fit(terminal, size);
-  unfit: Viewer["unfit"] = async (terminal) => this.viewerOf(terminal.id).unfit(terminal);
   takeControl: Viewer["takeControl"] = async (terminal) => this.viewerOf(terminal.id).takeControl(terminal);
   handBack: Viewer["handBack"] = async (terminal) => this.viewerOf(terminal.id).handBack(terminal);
   interrupt: Viewer["interrupt"] = async (terminal) => this.viewerOf(terminal.id).interrupt(terminal);
   terminate: Viewer["terminate"] = async (terminal) => this.viewerOf(terminal.id).terminate(terminal);
+
+  unfit: Viewer["unfit"] = async (terminal) => {
+    const { viewer, error } = this.hostOf(terminal.id);
+    if (error) viewer.fits.forget(terminal);
+    else await viewer.unfit(terminal);
+  };
 
   /** Each host starts its own termcue, and says when that has stopped. */
   async start(): Promise<void> {}

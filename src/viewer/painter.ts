@@ -47,8 +47,8 @@ export class Painter {
 
     if (cursor && cursor.shape !== this.shape) text += `${CSI}${cursor.shape} q`;
     this.shape = cursor?.shape ?? this.shape;
-    const place = cursor ? `${CSI}${cursor.row + 1};${cursor.col + 1}H${CSI}?25h` : "";
-    return `${CSI}?2026h${CSI}?25l${text}${place}${CSI}?2026l`;
+    const showCursor = cursor ? `${CSI}${cursor.row + 1};${cursor.col + 1}H${CSI}?25h` : "";
+    return `${CSI}?2026h${CSI}?25l${text}${showCursor}${CSI}?2026l`;
   }
 }
 

@@ -27,14 +27,14 @@ export interface WatchOptions {
 export type ShellTarget = Omit<Params<"openPane">, "launch"> & { cwd?: string; near?: string };
 
 /** What the hub needs, of one machine or of several. */
-export interface ViewerApi extends Omit<Viewer, "client" | "subscribe"> {
+export interface ViewerApi extends Omit<Viewer, "client" | "fits" | "subscribe"> {
   subscribe(options: SubscribeOptions, listener: Listener): Pick<Subscription, "close">;
 }
 
 /** A person's connection to one engine. Attach, the hub, the page's server and Pi each have one. */
 export class Viewer {
   readonly client: Client;
-  private readonly fits: Fits;
+  readonly fits: Fits;
   private typedAt = Number.NEGATIVE_INFINITY;
 
   constructor(options: Omit<ClientOptions, "owner" | "durable" | "onReconnect"> = {}) {

@@ -4,7 +4,6 @@ import { expect, onTestFinished, vi } from "vitest";
 import { Hub } from "../../src/hub/hub.js";
 import { keyName, legacyInput } from "../../src/hub/keys.js";
 import { TerminalTheme } from "../../src/hub/theme.js";
-import { refOf } from "../../src/viewer/panes.js";
 import { Viewer } from "../../src/viewer/viewer.js";
 import { eventually, test } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
@@ -103,7 +102,7 @@ test("a host chooses what is listed and how owners are called", async ({ termina
 
 test("it opens a terminal at once, draws its cursor, and passes on kitty keys", async ({ terminals, place }) => {
   const app = await terminals.open("app", echoing("\\e[?1h\\e[?1002h\\e[?1006h"));
-  const { hub, shows, close } = embed(place, { open: refOf(app) });
+  const { hub, shows, close } = embed(place, { open: { name: app.name, id: app.paneId } });
   await shows(/^ready/m);
   for (const key of ["\x1b[99;5u", "\x1b[99;5:3u", "\x1b[1;1:1A", "\x1b[200~\x1d\x1b[201~"]) hub.handleInput(key);
   for (const type of ["press", "move", "drag", "release", "click"]) {
