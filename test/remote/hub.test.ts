@@ -68,7 +68,17 @@ test("a hub that reaches no machine fails with the cause", async ({ terminals })
 test("a pane is fitted again when its machine's link comes back", async ({ far, place }) => {
   const wire = await wireTo(far);
   const via = script(join(place.root, "wire"), `exec ${wire.via}`);
-  await far.cli("open", "app", "--cols", "150", "--rows", "50", "while sleep 0.3; do stty size; done");
+  await far.cli(
+    "open",
+    "app",
+    "--cols",
+    "150",
+    "--rows",
+    "50",
+    "--timeout",
+    "0",
+    "while sleep 0.3; do stty size; done",
+  );
   const hasSize = (size) =>
     eventually(async () => expect((await far.cli("screen", "app")).stdout.match(/^\d+ \d+$/gm).at(-1)).toBe(size));
   const hub = await hubIn(place, { script: `exec "$@" --via ${via}` });
