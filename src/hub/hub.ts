@@ -1,14 +1,12 @@
-import { setTimeout as delay } from "node:timers/promises";
-import { quote, TermcueError } from "../protocol/errors.js";
+import { quote } from "../protocol/errors.js";
 import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { keepFollowing } from "./feed.js";
+import type { HubContext } from "./context.js";
 import type { HubOptions } from "./host.js";
 import { fromPi, type PiMouseEvent, parseMouse } from "./mouse.js";
 import { Navigator } from "./navigator.js";
-import { Places } from "./places.js";
-import type { Stage } from "./stage.js";
+import { PaneIndex } from "./pane-index.js";
 import { StoppedView } from "./stopped-view.js";
 import { clip, pad, withCursor } from "./text.js";
 import type { Picture } from "./view.js";
@@ -17,26 +15,25 @@ export type { HubOptions, HubTheme } from "./host.js";
 
 /** Ages are shown in minutes. */
 const TICK_MS = 20_000;
-/** While termcue is stopped, how often to see whether something has started it. */
-const LOOK_MS = 500;
 
 /** The Process Hub, as a pi-tui component. It starts termcue if need be, and follows it until `dispose`. */
 export class Hub {
   /** Tells pi-tui 1.x that the page keys are for the hub, and not for Pi's transcript. */
   readonly capturesViewportInput = true;
-  private readonly stage: Stage;
+  private readonly context: HubContext;
   private readonly navigator: Navigator;
   private stopped = false;
   private wanted: TerminalRef | undefined;
-  private readonly stop = new AbortController();
+  private subscription: { close(): void } | undefined;
+  private disposed = false;
   private readonly ticker: NodeJS.Timeout;
 
   constructor(private readonly options: HubOptions) {
-    this.navigator = new Navigator(options, async () => this.update(await options.viewer.desk()));
-    this.stage = this.navigator.stage;
+    this.navigator = new Navigator(options, async () => this.update(await options.viewer.snapshot()));
+    this.context = this.navigator.context;
     this.wanted = options.open;
     this.ticker = setInterval(() => options.requestRender(), TICK_MS).unref();
-    void this.start().then(() => keepFollowing(this.stage, this.stop.signal, () => this.follow()));
+    void this.start().then(() => this.subscribe());
   }
 
   /** Exactly `height()` rows of exactly this width, with the program's cursor drawn in. */
@@ -48,7 +45,7 @@ export class Hub {
   /** For a host that has a real cursor, and can set its terminal's modes. */
   draw(width: number): Picture {
     const height = Math.max(1, this.options.height());
-    if (this.stop.signal.aborted) return { rows: [] };
+    if (this.disposed) return { rows: [] };
     const picture = this.navigator.draw({ cols: width, rows: height });
     // However little room there is, the last row stays: it says how to leave.
     return { ...picture, rows: picture.rows.slice(-height).map((row) => clip(row, width)) };
@@ -74,8 +71,8 @@ export class Hub {
     // Nobody waits to learn how a person's own shell ended.
     const offered = ({ personal, status }: Summary): boolean =>
       !personal || (workspaces === true && status === "running");
-    const listed = this.stage.terminals.filter((each) => offered(each) && (filter?.(each) ?? true));
-    this.navigator.listView.roster.update(listed);
+    const listed = this.context.terminals.filter((each) => offered(each) && (filter?.(each) ?? true));
+    this.navigator.listView.list.update(listed);
   }
 
   /** Shows this terminal, in a hub that is already open. Like closing the hub, it hands nothing back. */
@@ -86,48 +83,46 @@ export class Hub {
 
   /** Await the result before closing the viewer, so that a last hand-back or `x` is not lost. */
   async dispose(): Promise<void> {
-    this.stop.abort();
+    this.disposed = true;
+    this.subscription?.close();
     clearInterval(this.ticker);
     this.navigator.close();
-    await this.stage.finished;
-    this.stage.dispose();
+    await this.context.finished;
+    this.context.dispose();
   }
 
   private start(): Promise<void> {
-    return this.options.viewer.start().catch(this.stage.fail);
+    return this.options.viewer.start().catch(this.context.fail);
   }
 
-  private async follow(): Promise<void> {
+  private subscribe(): void {
     const { viewer, workspaces } = this.options;
-    const { signal } = this.stop;
-    while (!signal.aborted) {
-      try {
-        for await (const news of workspaces ? viewer.desks(signal) : viewer.overviews(signal)) this.update(news);
-      } catch (error) {
-        if (TermcueError.from(error).code !== "engineUnavailable" || (await viewer.isRunning())) throw error;
-        this.setStopped(true);
-        await delay(LOOK_MS, undefined, { signal }).catch(() => {});
-      }
-    }
+    if (this.disposed) return;
+    this.subscription = viewer.subscribe({ layout: workspaces }, (update) => {
+      if (update.state === "connected") this.update(update.snapshot);
+      else if (update.state === "stopped") this.setStopped(true);
+      else this.context.fail(update.error);
+    });
   }
 
   private setStopped(stopped: boolean): void {
-    const { stage, navigator } = this;
+    const { context, navigator } = this;
     if (stopped === this.stopped) return;
     this.stopped = stopped;
-    stage.notice = stage.desk = undefined;
+    context.notice = context.snapshot = undefined;
     if (stopped) navigator.settle();
-    navigator.listView.roster.selected = undefined;
-    navigator.show(stopped ? new StoppedView(stage, () => void this.start()) : navigator.listView);
+    navigator.listView.list.selected = undefined;
+    navigator.show(stopped ? new StoppedView(context, () => void this.start()) : navigator.listView);
   }
 
-  private update(news: WorkspaceSnapshot): void {
-    const { stage, navigator } = this;
+  private update(snapshot: WorkspaceSnapshot): void {
+    const { context, navigator } = this;
     this.setStopped(false);
-    const before = stage.desk;
-    stage.terminals = news.terminals;
-    stage.desk = this.options.workspaces ? news : undefined;
-    stage.places = new Places(stage.desk);
+    const before = context.snapshot;
+    context.snapshotCount++;
+    context.terminals = snapshot.terminals;
+    context.snapshot = this.options.workspaces ? snapshot : undefined;
+    context.paneIndex = new PaneIndex(context.snapshot);
     navigator.listView.loaded = true;
     this.invalidate();
     navigator.update(before);
@@ -136,11 +131,11 @@ export class Hub {
   }
 
   private openWanted(): void {
-    const { wanted, stage, navigator } = this;
+    const { wanted, context, navigator } = this;
     this.wanted = undefined;
     if (!wanted) return;
-    const found = stage.terminals.find(({ terminalId }) => terminalId === wanted.id);
+    const found = context.terminals.find(({ terminalId }) => terminalId === wanted.id);
     if (found) navigator.open(found);
-    else stage.tell(`${quote(wanted.name)} is no longer there.`, true);
+    else context.tell(`${quote(wanted.name)} is no longer there.`, true);
   }
 }

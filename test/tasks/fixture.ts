@@ -1,21 +1,21 @@
 import { Viewer } from "../../src/viewer/viewer.js";
 import { test as base } from "../support/fixture.js";
 import { startOrigin } from "../support/origin.js";
+import { untilSnapshot } from "../support/person.js";
 
 export const sh = (script) => ["/bin/sh", "-c", script];
 export const codeOf = (response) => response.error?.code ?? response.response;
 
-/** A person who has the desk open, as the page and the hub do. */
-export async function openDesk(place) {
+/** A person who has the workspace open, as the page and the hub do. */
+export async function openWorkspace(place) {
   await place.connect();
   const viewer = new Viewer({ stateDir: place.stateDir, cwd: place.dir, passive: true });
-  const until = async (find) => {
-    for await (const desk of viewer.desks(new AbortController().signal)) if (find(desk)) return find(desk);
-  };
-  const now = () => until((desk) => desk);
+  const until = (find) => untilSnapshot(viewer, find, { layout: true });
+  const now = () => until((snapshot) => snapshot);
   await now();
   return Object.assign(viewer, {
-    ...{ until, now },
+    until,
+    now,
     async reply(allow) {
       const question = await until(({ questions }) => questions[0]);
       await viewer.answer(question.id, allow);
@@ -36,7 +36,7 @@ export const test = base.extend({
     await origin.end();
   },
   person: async ({ place }, use) => {
-    const person = await openDesk(place);
+    const person = await openWorkspace(place);
     await use(person);
     person.close();
   },

@@ -1,4 +1,5 @@
-// `termcue bridge`: the far end of a link. It is the engine's caller, and so lends its directory, environment and umask.
+// With `--via`, the client runs `termcue bridge` on the other machine to forward its requests. The bridge is that
+// engine's caller, so programs get the bridge's directory, environment and umask.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type BridgeControl, joined, keepWatch, type Machine } from "../../protocol/bridge.js";
@@ -16,11 +17,15 @@ import { PATIENCE_MS } from "../sockets.js";
 
 const USUAL_SHELLS = ["/bin/bash", "/bin/zsh"];
 
-/** Serves one caller on the standard streams, until it or the engine goes. The caller then starts another bridge. */
+/**
+ * Serves one caller on the standard streams, and ends when its connection to the caller or to the engine does. The
+ * caller then starts another bridge, so one retry mechanism serves both a dead engine and a dead link. The caller names
+ * itself on each new link and the engine hangs up on the last one, so a late request cannot run twice.
+ */
 export class Bridge {
   private readonly caller: Channel;
   private engine: Channel | undefined;
-  private readonly unmet = setTimeout(() => this.end(), PATIENCE_MS);
+  private readonly handshakeTimer = setTimeout(() => this.end(), PATIENCE_MS);
 
   private readonly control: {
     [M in keyof BridgeControl]: (params: BridgeControl[M][0]) => Promise<BridgeControl[M][1]>;
@@ -54,7 +59,7 @@ export class Bridge {
   private handle(method: string, params: unknown): unknown {
     if (method === "beat") return undefined;
     if (method === "begin") {
-      clearTimeout(this.unmet);
+      clearTimeout(this.handshakeTimer);
       return keepWatch(this.caller, params as number);
     }
     if (["cancel", "confirm", "farewell"].includes(method)) return this.engine?.notify(method, params);
@@ -85,7 +90,7 @@ export class Bridge {
 
   /** Answers that are on their way out go first. The process then has nothing left to wait for. */
   private end(): void {
-    clearTimeout(this.unmet);
+    clearTimeout(this.handshakeTimer);
     this.engine?.stream.end();
     setImmediate(() => process.stdout.write("", () => process.exit(0)));
     // Nobody reads them on a dead link.

@@ -1,11 +1,12 @@
 // The small things that several views have.
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import type { Seat } from "../../viewer/seats.js";
+import type { PageLabel } from "../../viewer/labels.js";
+import type { PaneInfo } from "../../viewer/panes.js";
 import { typedWithin } from "../focus.js";
-import { type Label, stateOf } from "../labels.js";
+import { stateOf } from "../format.js";
 
-export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
+export function Status({ label: { text, tone } }: { label: PageLabel }): ReactNode {
   return (
     <span className="status" data-tone={tone}>
       {text}
@@ -16,10 +17,10 @@ export function Status({ label: { text, tone } }: { label: Label }): ReactNode {
 /** A program that waits for input is running for a moment after each key or redraw, and its label must not flicker. */
 const STEADY_MS = 1000;
 
-export function PaneStatus({ seat }: { seat: Seat }): ReactNode {
-  const label = stateOf(seat);
-  const state = seat.terminal?.state;
-  const [waiting, setWaiting] = useState<Label>();
+export function PaneStatus({ pane }: { pane: PaneInfo }): ReactNode {
+  const label = stateOf(pane);
+  const state = pane.terminal?.state;
+  const [waiting, setWaiting] = useState<PageLabel>();
   useEffect(() => {
     if (state !== "running") return setWaiting(state === "ready" || state === "input" ? label : undefined);
     const timer = setInterval(() => {

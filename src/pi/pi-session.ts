@@ -16,8 +16,14 @@ interface Ended {
   details: ExecDetails;
 }
 
+/** Gives the Pi session that is open, and makes it on first use. */
+export interface PiSessions {
+  readonly current: PiSession | undefined;
+  for(context: ExtensionContext): PiSession;
+}
+
 /** The commands of one Pi session. They end with it. */
-export class Session {
+export class PiSession {
   readonly tools: ExecTools;
   readonly processes: Processes;
   readonly notices: Notices;
