@@ -61,7 +61,7 @@ export function footer(
 ): string {
   const says = notice ? ({ text: safe(notice.text), colour: notice.failed ? "error" : "accent" } as const) : status;
   const left = says && [coloured(theme, says)];
-  if (!snapshot?.questions.length) return hintBar(theme, left, hints, width);
+  if (!snapshot?.approvals.length) return hintBar(theme, left, hints, width);
   const asks = coloured(theme, { text: `◆ A question waits${typing ? " for ctrl+]" : ""}`, colour: "warning" });
   return hintBar(
     theme,

@@ -100,7 +100,7 @@ export class ListView implements View {
   /** A row for each machine that cannot be seen, as far as there is room. */
   private hostErrors(width: number, most: number): string[] {
     const { theme } = this.context.host;
-    const { troubles: hosts = [] } = this.context.snapshot ?? {};
+    const { unavailableHosts: hosts = [] } = this.context.snapshot ?? {};
     const row = (colour: Colour, text: string): string => ` ${theme.fg(colour, cut(safe(text), width - 2))}`;
     const rows = hosts.map(({ machine, message }) =>
       message ? row("error", `✗ ${machine}: ${message}`) : row("muted", `… ${machine}: connecting`),

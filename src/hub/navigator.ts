@@ -158,13 +158,13 @@ export class Navigator implements Navigation {
 
   /** Shows the oldest new approval request once the person is free, and takes away one that was withdrawn. */
   private review(): void {
-    const questions = this.context.snapshot?.questions ?? [];
+    const approvals = this.context.snapshot?.approvals ?? [];
     const showing = this.dialog?.approvalId;
-    if (showing && !questions.some(({ id }) => id === showing)) {
+    if (showing && !approvals.some(({ id }) => id === showing)) {
       this.dialog = undefined;
       this.settle();
     }
-    const next = questions.find(({ id }) => !this.seen.has(id));
+    const next = approvals.find(({ id }) => !this.seen.has(id));
     if (!next || this.dialog || this.typing) return;
     this.ask(this.promptOf(next), next.id);
     this.settle();

@@ -40,7 +40,7 @@ export interface State {
 
 export const usePage = create<State>(() => ({
   connection: "connecting",
-  snapshot: { stamp: "", terminals: [], workspaces: [], panes: {}, origins: [], questions: [] },
+  snapshot: { stamp: "", terminals: [], workspaces: [], panes: {}, origins: [], approvals: [] },
   home: "",
   cwd: "",
   narrow: false,

@@ -26,7 +26,6 @@ import {
 } from "./schemas.js";
 
 export type { ExecReply, Look, Results, Styled } from "./results.js";
-export { shape };
 
 /** Who may make a request. In every case, the caller must also be allowed to reach the terminal that it names. */
 export type Access =
@@ -187,10 +186,6 @@ export const REQUESTS = {
     params: shape({ secret: Optional(text), request: taskRequest, launch: Optional(launch) }),
   },
 } satisfies Record<Method, Declaration>;
-
-export const PARAMS = Object.fromEntries(Object.entries(REQUESTS).map(([k, v]) => [k, v.params])) as {
-  [M in Method]: (typeof REQUESTS)[M]["params"];
-}; // TEMP
 
 /**
  * Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice.

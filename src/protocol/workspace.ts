@@ -89,11 +89,11 @@ export interface WorkspaceSnapshot {
   panes: Record<string, Pane>;
   origins: OriginSummary[];
   /** Oldest first. */
-  questions: ApprovalRequest[];
+  approvals: ApprovalRequest[];
   /** The pane that was last brought forward. `count` differs each time. */
   focus?: { pane: string; count: number; byAgent: boolean };
   /** Among several machines: those that cannot be seen. One without a message has not answered yet. */
-  troubles?: { machine: string; message?: string }[];
+  unavailableHosts?: { machine: string; message?: string }[];
 }
 
 /** The ids of a layout's panes, from left to right and top to bottom. */

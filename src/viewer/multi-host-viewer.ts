@@ -108,10 +108,10 @@ export class MultiHostViewer implements ViewerApi {
       workspaces: all(({ workspaces }) => workspaces),
       panes: Object.fromEntries(all(({ panes }) => Object.entries(panes))),
       origins: all(({ origins }, { label }) => origins.map((each) => ({ ...each, name: `${each.name} (${label})` }))),
-      questions: all(({ questions }, { label, error }) =>
-        error ? [] : questions.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
+      approvals: all(({ approvals }, { label, error }) =>
+        error ? [] : approvals.map((each) => ({ ...each, details: [`Machine: ${label}`, ...each.details] })),
       ),
-      troubles: this.hosts.flatMap(({ label, snapshot, error }) =>
+      unavailableHosts: this.hosts.flatMap(({ label, snapshot, error }) =>
         snapshot && !error ? [] : { machine: label, message: error?.message.replace(`${quote(label)} `, "") },
       ),
     };

@@ -31,9 +31,9 @@ export class RemoteHost {
 
   /** Whether one of its terminals, panes, splits, tabs, workspaces, origins or approval requests has this id. */
   has(id: string): boolean {
-    const { terminals = [], workspaces, origins, questions } = this.snapshot ?? {};
+    const { terminals = [], workspaces, origins, approvals } = this.snapshot ?? {};
     if (terminals.some(({ terminalId }) => terminalId === id)) return true;
-    return JSON.stringify([workspaces, origins, questions]).includes(JSON.stringify(id));
+    return JSON.stringify([workspaces, origins, approvals]).includes(JSON.stringify(id));
   }
 
   close(): void {

@@ -5,24 +5,25 @@ import type { Preview } from "../install/preview.js";
 import type { ErrorData } from "../protocol/errors.js";
 import type { Size } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
-import { PARAMS, shape } from "../protocol/requests.js";
+import { REQUESTS } from "../protocol/requests.js";
+import { shape } from "../protocol/schemas.js";
 import type { LogLines } from "../protocol/types.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 
 const { Optional } = T;
 const text = T.String({ maxLength: 4096 });
 const count = T.Integer({ minimum: 1 });
-const { side } = PARAMS.openPane.properties;
+const { side } = REQUESTS.openPane.params.properties;
 const terminal = shape({ name: text, id: text });
 
 /** The page can ask for nothing else. */
 export const ASKS = {
   /** Starts termcue, if it was stopped. */
   start: shape({}),
-  arrange: PARAMS.arrange.properties.change,
+  arrange: REQUESTS.arrange.params.properties.change,
   openPane: shape({ cwd: Optional(text), workspace: Optional(text), beside: Optional(text), side }),
-  answer: PARAMS.answer,
-  changeGrant: PARAMS.changeGrant,
+  answer: REQUESTS.answer.params,
+  changeGrant: REQUESTS.changeGrant.params,
   /** The page numbers its views. A view gets one picture at first, and one more for each `next`. */
   watch: shape({ view: count, terminal }),
   next: shape({ view: count }),

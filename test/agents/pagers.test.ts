@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { withPostgres } from "../cues/hosts.js";
 import { test } from "../support/fixture.js";
-import { openDesk } from "../tasks/fixture.js";
+import { openWorkspace } from "../tasks/fixture.js";
 
 const LINES = Array.from({ length: 200 }, (_, index) => `line${index + 1}`);
 const COMMIT =
@@ -74,7 +74,7 @@ test("less itself pages, and a person's own shell keeps their pager", async ({ t
 
   vi.stubEnv("SHELL", "/bin/sh");
   vi.stubEnv("MANPAGER", "most");
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   const { pane } = await person.openPane({});
   const terminal = await person.terminalOf({ paneID: pane });
   await person.type(terminal, 'echo "[$PAGER$GIT_PAGER$MANPAGER]"\r');

@@ -6,7 +6,7 @@ import { expect } from "vitest";
 import { eventually, isAlive, test } from "../support/fixture.js";
 import { installCopy, VERSION } from "../support/install-copy.js";
 import { installRelease, RELEASE } from "../support/release.js";
-import { openDesk } from "../tasks/fixture.js";
+import { openWorkspace } from "../tasks/fixture.js";
 
 /** State folders as each release left them. They are never rewritten. */
 const STORED = join(import.meta.dirname, "stored");
@@ -166,7 +166,7 @@ test("the layout that the last release writes comes back", async ({ place, needs
   await release.json(["stop", "--force"]);
 
   place.expectNoFaults();
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   const { workspaces, terminals } = await person.now().finally(() => person.close());
   expect(workspaces).toEqual(before.workspaces);
   expect(terminals).toMatchObject(Array(2).fill({ personal: true, status: "running", cwd: place.dir }));
@@ -239,7 +239,7 @@ test.for(readdirSync(STORED))("what termcue %s stored opens whole", async (versi
 test.for(["0.2.0", "0.3.0"])("the layout that termcue %s stored comes back", async (version, { place }) => {
   cpSync(join(STORED, version), place.stateDir, { recursive: true });
   place.expectNoFaults();
-  const person = await openDesk(place);
+  const person = await openWorkspace(place);
   const { workspaces, terminals } = await person.now().finally(() => person.close());
   expect(workspaces.flatMap(({ tabs }) => tabs)).toContainEqual(
     expect.objectContaining({ title: "mine", layout: expect.objectContaining({ axis: "column" }) }),

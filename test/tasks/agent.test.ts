@@ -99,7 +99,7 @@ test("a secret in the agent's arguments is not shown to the person", async ({ pl
   const env = { API_TOKEN: "s3cr3t-value-123456" };
   const script = `node ${BIN} terminal list; while [ ! -e done ]; do sleep 0.05; done`;
   const running = place.cli(["agent", "--", "sh", "-c", script, env.API_TOKEN], { env });
-  const snapshot = await person.until((each) => each.questions.length > 0 && each);
+  const snapshot = await person.until((each) => each.approvals.length > 0 && each);
   await place.cli(["run", "touch done"]);
   await running;
   expect(snapshot.origins[0].name).toContain("***");

@@ -17,7 +17,7 @@ export async function openWorkspace(place) {
     until,
     now,
     async reply(allow) {
-      const question = await until(({ questions }) => questions[0]);
+      const question = await until(({ approvals }) => approvals[0]);
       await viewer.answer(question.id, allow);
       return question;
     },

@@ -16,7 +16,7 @@ test("the first request asks, and says how when nothing could show the question"
   expect(error).toEqual({ code: "permissionUnavailable", message: expect.stringContaining("termcue web") });
   const person = await openWorkspace(place);
   expect([await listed(origin), await listed(origin)]).toEqual(["permissionRequired", "permissionRequired"]);
-  expect((await person.now()).questions).toHaveLength(1);
+  expect((await person.now()).approvals).toHaveLength(1);
   expect(await person.reply(true)).toMatchObject({ kind: "permission", title: expect.stringContaining("node -e") });
   const { task } = await origin.terminal("create-tab", {}, ["/bin/cat"]);
   expect((await origin.terminal("list")).tasks).toHaveLength(1);
@@ -33,7 +33,7 @@ test("a denial stands until the person retries, which rotates the credential", a
   await listed(origin);
   await person.reply(false);
   expect(await listed(origin)).toBe("permissionDenied");
-  expect((await person.now()).questions).toEqual([]);
+  expect((await person.now()).approvals).toEqual([]);
   expect(statSync(origin.credential).mode & 0o077).toBe(0);
 
   const old = readFileSync(origin.credential);
@@ -55,7 +55,7 @@ test.for([
     const id = { "request-id": randomUUID() };
     const { task } = await origin.terminal("create-tab", id, ["/bin/cat"]);
     const closing = origin.terminal("close", { task: task.taskID });
-    await person.until(({ questions }) => questions[0]);
+    await person.until(({ approvals }) => approvals[0]);
     await person.changeGrant(await idOf(person), action);
     expect(codeOf(await closing)).toBe(waiting);
     expect(codeOf(await origin.terminal("create-tab", id, ["/bin/cat"]))).toBe(later);

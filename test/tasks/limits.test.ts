@@ -20,10 +20,10 @@ test("64 live tasks, 32 pending changes and the 32 that closed last", { timeout:
   expect(codeOf(await start())).toBe("resourceLimit");
 
   const closes = tasks.slice(1, 33).map(({ taskID }) => origin.terminal("close", { task: taskID }));
-  const questions = await person.until((snapshot) => snapshot.questions.length === 32 && snapshot.questions);
+  const approvals = await person.until((snapshot) => snapshot.approvals.length === 32 && snapshot.approvals);
   const focus = { "request-id": randomUUID(), task: tasks[40].taskID };
   expect(codeOf(await origin.terminal("focus", focus))).toBe("resourceLimit");
-  for (const { id } of questions) await person.answer(id, true);
+  for (const { id } of approvals) await person.answer(id, true);
   await Promise.all(closes);
   // A request that was turned away has no result to replay.
   expect(codeOf(await origin.terminal("focus", focus))).toBe("task");

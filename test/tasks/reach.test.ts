@@ -25,7 +25,7 @@ async function startAgent(place, person, options) {
   const answer = async (allow) => {
     await agent.terminal("list");
     await person.answer(
-      (await person.until(({ questions }) => questions.find(({ origin }) => origin === id))).id,
+      (await person.until(({ approvals }) => approvals.find(({ origin }) => origin === id))).id,
       allow,
     );
   };

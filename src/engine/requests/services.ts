@@ -52,7 +52,7 @@ export function createServices(
     access,
     approvals: new Approvals(origins),
     panes,
-    viewers: new Viewers(access),
+    viewers: new Viewers(access, registry),
     monitor: new Monitor(registry),
     tasks: new Tasks(storage, registry, origins, panes),
     replays: new Replays(storage, origins),

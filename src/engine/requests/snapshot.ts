@@ -39,7 +39,7 @@ export function snapshotOf(caller: Caller, layout: boolean, services: SnapshotSe
   const stamp = stampOf(caller, layout, services);
   const terminals = terminalsFor(caller, layout, services);
   if (!layout)
-    return { stamp, terminals: terminals.map(summaryOf), workspaces: [], panes: {}, origins: [], questions: [] };
+    return { stamp, terminals: terminals.map(summaryOf), workspaces: [], panes: {}, origins: [], approvals: [] };
   const hosts = new Map(origins.all().map(({ pane, id }) => [pane, id]));
   const managed = new Map(
     tasks
@@ -71,7 +71,7 @@ export function snapshotOf(caller: Caller, layout: boolean, services: SnapshotSe
     workspaces: panes.arrangement.workspaces,
     panes: Object.fromEntries(shown),
     origins: origins.all().map(ofOrigin),
-    questions: approvals.all(),
+    approvals: approvals.all(),
     focus: panes.focus,
   };
 }

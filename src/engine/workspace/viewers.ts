@@ -1,7 +1,11 @@
 import type { Size } from "../../protocol/keeper.js";
 import type { Caller } from "../core/call.js";
+import type { Registry } from "../core/registry.js";
 import type { Terminal } from "../core/terminal/terminal.js";
 import type { AccessControl } from "../supervision/access.js";
+
+/** How long a new engine waits for the viewers of the last. */
+const RETURN_MS = 3000;
 
 /** One terminal, the list of all, or the workspace with its approval requests. */
 type Subject = Terminal | "all" | "workspace";
@@ -12,7 +16,14 @@ export class Viewers {
   /** Oldest first. */
   private fits: { caller: Caller; terminal: Terminal; size: Size }[] = [];
 
-  constructor(private readonly access: AccessControl) {}
+  constructor(
+    private readonly access: AccessControl,
+    registry: Registry,
+  ) {
+    // A viewer may have gone while no engine ran. One that is still there fits again as soon as it has reconnected.
+    const fitted = registry.all().filter(({ sizeBeforeFit, isPersonal }) => sizeBeforeFit && !isPersonal);
+    for (const terminal of fitted) setTimeout(() => this.restoreSize(terminal).catch(() => {}), RETURN_MS);
+  }
 
   get canAnswer(): boolean {
     return [...this.looking.values()].includes("workspace");
@@ -47,6 +58,10 @@ export class Viewers {
   /** Gives it the size of the last other viewer, or else its own. A size that an agent has set meanwhile stands. */
   async unfit(caller: Caller, terminal: Terminal): Promise<void> {
     this.forget(caller, terminal);
+    await this.restoreSize(terminal);
+  }
+
+  private async restoreSize(terminal: Terminal): Promise<void> {
     const own = terminal.sizeBeforeFit;
     if (!own || terminal.ended) return;
     const other = this.fits.findLast((fit) => fit.terminal === terminal);

@@ -18,8 +18,8 @@ const NOTICE_MS = 10_000;
 export function App(): ReactNode {
   const { connection, snapshot, current, notice, narrow, drawer } = usePage();
   const pane = findPane(snapshot, current);
-  const [request] = snapshot.questions;
-  const needs = connection === "live" ? snapshot.questions.length + listPanes(snapshot).filter(needsPerson).length : 0;
+  const [request] = snapshot.approvals;
+  const needs = connection === "live" ? snapshot.approvals.length + listPanes(snapshot).filter(needsPerson).length : 0;
   const title =
     connection === "live" ? pane && whole(pane.workspace.name) : connection !== "connecting" && "Not connected";
 
@@ -51,7 +51,7 @@ export function App(): ReactNode {
           </p>
         )}
         {connection === "live" && request && (
-          <ApprovalDialog key={request.id} request={request} more={snapshot.questions.length - 1} />
+          <ApprovalDialog key={request.id} request={request} more={snapshot.approvals.length - 1} />
         )}
         {notice && connection === "live" && <NoticeView notice={notice} />}
       </div>
