@@ -1,3 +1,4 @@
+import { clientPlatform } from "../platform/client.js";
 import { oneLine } from "../protocol/one-line.js";
 import type { Params } from "../protocol/requests.js";
 import { shellQuote } from "../protocol/shell-quote.js";
@@ -20,7 +21,7 @@ export async function askPerson(
   const usual = client.via || (!process.env.TERMCUE_HOME && client.stateDir === defaultStateDir());
   const home = usual ? "" : `TERMCUE_HOME=${shellQuote(client.stateDir)} `;
   const attach = `${home}termcue attach ${shellQuote(name)} --space ${shellQuote(space)}${viaOption(client.via)}`;
-  notifyDesktop(
+  clientPlatform.notify(
     `termcue: ${name} needs you`,
     `${oneLine(params.message ?? "An agent has handed you a terminal.")}\n${attach}`,
   );
@@ -28,17 +29,4 @@ export async function askPerson(
   const { terminal, maxTokens, digest } = params;
   const reply = await client.call("wait", { terminal, maxTokens, digest }, options);
   return watched || !reply.personInControl ? reply : { ...reply, attach };
-}
-
-function notifyDesktop(title: string, body: string): void {
-  const script = "on run argv\ndisplay notification (item 2 of argv) with title (item 1 of argv)\nend run";
-  // notify-send reads its body as markup, after taking backslashes for escapes.
-  const literal = body.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`).replaceAll("\\", "\\\\");
-  const [file, ...args] =
-    process.platform === "darwin"
-      ? ["osascript", "-e", script, "--", title, body]
-      : ["notify-send", "--", title, literal];
-  const child = process.getBuiltinModule("node:child_process").spawn(file as string, args, { stdio: "ignore" });
-  // Many machines have no desktop.
-  child.on("error", () => {}).unref();
 }

@@ -1,42 +1,44 @@
 // Finds the engine that serves this caller, starting or replacing it when needed.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { clientPlatform } from "../platform/client.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { Greeting } from "../protocol/greeting.js";
 import type { KeeperControl } from "../protocol/keeper.js";
 import { ENGINE_PROTOCOL, isNewer, KEEPER_PROTOCOL, VERSION } from "../protocol/version.js";
-import { ownIdentity, usesProc } from "../store/confinement.js";
 import { fingerprint, StateFolder } from "../store/folders.js";
 import { NODE } from "./node.js";
 import { ownMarks } from "./requests.js";
-import { type Greeted, PATIENCE_MS, reach, unresponsive } from "./sockets.js";
+import { connectTo, PATIENCE_MS, type ServerConnection, unresponsive } from "./sockets.js";
 
 /** How often to look while another caller's keeper is starting or stopping, which says nothing to this one. */
 const RETRY_MS = 15;
 
 /** Runs `action` on the state folder, or, for a caller outside its keeper's sandbox, on a folder of that caller's own. */
 export async function inOwnSandbox<T>(stateDir: string, action: (folder: StateFolder) => Promise<T>): Promise<T> {
+  const { sandbox } = clientPlatform;
   const shared = new StateFolder(stateDir);
   shared.checkOwner();
-  const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(ownIdentity())));
-  if (existsSync(shared.sandboxes) && usesProc() && existsSync(join(own().run, "keeper.sock"))) return action(own());
+  const own = (): StateFolder => new StateFolder(join(shared.sandboxes, fingerprint(sandbox.identity())));
+  if (existsSync(shared.sandboxes) && sandbox.isDetectable() && existsSync(join(own().run, "keeper.sock")))
+    return action(own());
   try {
     return await action(shared);
   } catch (error) {
-    if (!(error instanceof TermcueError && error.code === "sandboxed" && usesProc())) throw error;
+    if (!(error instanceof TermcueError && error.code === "sandboxed" && sandbox.isDetectable())) throw error;
     return action(own());
   }
 }
 
-/** `passive`: fails where it would start a keeper. */
-export async function dialEngine(folder: StateFolder, passive = false): Promise<Greeted> {
+/** With `passive`, it fails where it would otherwise start a keeper. */
+export async function dialEngine(folder: StateFolder, passive = false): Promise<ServerConnection> {
   const deadline = Date.now() + PATIENCE_MS;
   let asked = false;
   for (let starts = 0; Date.now() < deadline; ) {
-    const engine = await reach(folder, "engine");
+    const engine = await connectTo(folder, "engine");
     if (engine && (asked || !isNewer(VERSION, engine.greeting.version)))
-      return fitting(engine, "engine", ENGINE_PROTOCOL);
+      return requireProtocol(engine, "engine", ENGINE_PROTOCOL);
     engine?.socket.destroy();
     const build = { node: NODE, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
     asked = (await askKeeper(folder, "start", build)) !== undefined;
@@ -49,12 +51,12 @@ export async function dialEngine(folder: StateFolder, passive = false): Promise<
   throw unresponsive(folder);
 }
 
-/** It also finds one whose state folder was deleted. */
-export async function findKeeper(folder: StateFolder): Promise<Greeted | undefined> {
-  const keeper = await reach(folder, "keeper");
+/** Connects to the running keeper, even one whose state folder was deleted. */
+export async function findKeeper(folder: StateFolder): Promise<ServerConnection | undefined> {
+  const keeper = await connectTo(folder, "keeper");
   if (keeper) return keeper;
-  const recalled = await (await import("../store/recall.js")).recallKeeper(folder);
-  return recalled ? reach(folder, "keeper") : undefined;
+  const restored = await (await import("../store/fallback-socket.js")).requestRestore(folder);
+  return restored ? connectTo(folder, "keeper") : undefined;
 }
 
 /** Resolves with nothing if no keeper runs, or it goes before it answers. */
@@ -67,7 +69,7 @@ export async function askKeeper<M extends keyof KeeperControl>(
   if (!keeper) return undefined;
   const older = keeper.greeting.protocol < KEEPER_PROTOCOL;
   if (older && method === "start") return replaceIdle(folder, keeper);
-  const { socket } = older ? keeper : fitting(keeper, "keeper", KEEPER_PROTOCOL);
+  const { socket } = older ? keeper : requireProtocol(keeper, "keeper", KEEPER_PROTOCOL);
   const closed = new Promise((resolve) => socket.on("close", resolve));
   try {
     const result = await new Channel(socket).request<KeeperControl[M][1]>(method, params);
@@ -82,7 +84,7 @@ export async function askKeeper<M extends keyof KeeperControl>(
 }
 
 /** An older keeper cannot run this version's engine. It is stopped, which it refuses while it has programs. */
-async function replaceIdle(folder: StateFolder, { socket, greeting }: Greeted): Promise<undefined> {
+async function replaceIdle(folder: StateFolder, { socket, greeting }: ServerConnection): Promise<undefined> {
   socket.destroy();
   await askKeeper(folder, "stop", { force: false, marks: ownMarks() }).catch(() => {
     throw mismatch(greeting, "keeper");
@@ -90,10 +92,10 @@ async function replaceIdle(folder: StateFolder, { socket, greeting }: Greeted): 
   return undefined;
 }
 
-function fitting(greeted: Greeted, server: string, protocol: number): Greeted {
-  if (greeted.greeting.protocol === protocol) return greeted;
-  greeted.socket.destroy();
-  throw mismatch(greeted.greeting, server);
+function requireProtocol(connection: ServerConnection, server: string, protocol: number): ServerConnection {
+  if (connection.greeting.protocol === protocol) return connection;
+  connection.socket.destroy();
+  throw mismatch(connection.greeting, server);
 }
 
 function mismatch({ version, pid }: Greeting, server: string): TermcueError {

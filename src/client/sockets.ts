@@ -4,18 +4,21 @@ import { type Greeting, readGreeting } from "../protocol/greeting.js";
 import type { StateFolder } from "../store/folders.js";
 import { viaOption } from "./via.js";
 
-/** Long enough for a loaded machine to start two Node processes and replay what they hold. */
+/** This is long enough for a loaded machine to start two Node processes and replay what they hold. */
 export const PATIENCE_MS = 20_000;
 
-const NOBODY_THERE = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE", "EAGAIN"];
+const NOT_LISTENING = ["ENOENT", "ECONNREFUSED", "ECONNRESET", "EPIPE", "EAGAIN"];
 
-export interface Greeted {
+export interface ServerConnection {
   socket: Socket;
   greeting: Greeting;
 }
 
 /** Connects to one of a state folder's servers, if it is up. */
-export async function reach(folder: StateFolder, server: "keeper" | "engine"): Promise<Greeted | undefined> {
+export async function connectTo(
+  folder: StateFolder,
+  server: "keeper" | "engine",
+): Promise<ServerConnection | undefined> {
   const socket = connect(folder.socket(server));
   let failure: unknown;
   socket.on("error", (error) => {
@@ -29,7 +32,7 @@ export async function reach(folder: StateFolder, server: "keeper" | "engine"): P
     })
     .finally(() => clearTimeout(timer));
   if (greeting) return { socket, greeting };
-  if (!failure || NOBODY_THERE.includes(errnoOf(failure) ?? "")) return undefined;
+  if (!failure || NOT_LISTENING.includes(errnoOf(failure) ?? "")) return undefined;
   throw folder.explain(failure);
 }
 

@@ -8,9 +8,9 @@ import type { EngineBuild, EngineMethods } from "../protocol/keeper.js";
 import { isNewer } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
 
-/** A small young generation: the engine's garbage is short-lived, and the default would cost 30 MB under a flood. */
+/** The engine's garbage is short-lived, and the default young generation would cost 30 MB under a flood. */
 const NODE_OPTIONS = ["--max-semi-space-size=2"];
-/** Differs between any two keepers, as a pid need not. */
+/** It differs between any two keepers, as a pid need not. */
 const BOOT_ID = `${process.pid}-${Date.now()}`;
 const STOP_MS = 5000;
 /** An engine's link closes a moment before its end is known. */
@@ -24,7 +24,7 @@ interface Waiter {
 
 /** Keeps one engine running: restarts it when it dies, and replaces it with a newer one. */
 export class EngineProcess {
-  /** Set once the engine has asked for the programs. Nothing may be sent before, or it would come twice. */
+  /** It is set once the engine has asked for the programs. Nothing may be sent before, or it would come twice. */
   channel: Channel | undefined;
   /** The keeper sets these two before the first engine can be heard. */
   handle: Handler | undefined;
@@ -45,7 +45,7 @@ export class EngineProcess {
   start(build: EngineBuild): Promise<void> {
     if (!this.wanted || isNewer(build.version, this.wanted.version)) {
       this.wanted = build;
-      // Replacing is the same as a crash, so it needs no way of its own.
+      // Replacing is the same as a crash, so it needs no code of its own.
       if (this.running) this.kill();
       else this.launch(build);
     }

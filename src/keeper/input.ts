@@ -1,17 +1,10 @@
+import type { LineDiscipline, MasterPty } from "../platform/types/keeper.js";
 import { promptGone, TermcueError } from "../protocol/errors.js";
 import type { InputPart } from "../protocol/keeper.js";
 import { LIMITS } from "../protocol/limits.js";
-import {
-  discardUnreadInput,
-  hasUnreadInput,
-  LINE_MODE_BYTES,
-  type LineDiscipline,
-  lineDiscipline,
-  writeSome,
-} from "./libc.js";
 
-/** A quick program reads within microseconds, and a timer takes a millisecond, so the first looks use none. */
-const QUICK_LOOKS = 30;
+/** A quick program reads within microseconds, and a timer takes a millisecond, so the first retries use none. */
+const IMMEDIATE_RETRIES = 30;
 const MAX_RETRY_MS = 20;
 
 /** With these the terminal itself throws away what was typed: Ctrl-C, Ctrl-\ and Ctrl-Z. */
@@ -21,10 +14,10 @@ const LINE_BREAKS = /[\r\n\x04\x15\x03\x1c\x1a]/;
 
 const PASTE_END = "\x1b[201~";
 
-interface Queued {
+interface QueuedInput {
   data: Buffer;
-  /** Not before the program has read all earlier input. */
-  apart: boolean;
+  /** It is not written until the program has read all earlier input. */
+  afterRead: boolean;
   gapMs: number;
   byAgent?: boolean;
   /** Its start has been written. */
@@ -33,17 +26,14 @@ interface Queued {
 
 /** Writes to a terminal without ever blocking or spinning. */
 export class Input {
-  private queue: Queued[] = [];
+  private queue: QueuedInput[] = [];
   private timer: NodeJS.Timeout | undefined;
   private attempts = 0;
   private readAt: number | undefined = Number.NEGATIVE_INFINITY;
   private lineBytes = 0;
   private closed = false;
 
-  constructor(
-    private readonly master: number,
-    private readonly slave: number,
-  ) {}
+  constructor(private readonly pty: MasterPty) {}
 
   /** Some input has not been read yet. */
   get pending(): boolean {
@@ -52,13 +42,13 @@ export class Input {
 
   /** Takes all of the parts or none, and returns the mode that they meet. Nothing is written until `flush`. */
   accept(parts: InputPart[], byAgent: boolean): LineDiscipline {
-    const mode = lineDiscipline(this.master);
+    const mode = this.pty.lineDiscipline();
     if (mode.echo && parts.some(({ secret }) => secret)) throw promptGone();
     const signals = mode.signals && SIGNAL_KEYS.includes(parts[0]?.text ?? "");
     const added = parts.map(({ text, binary, gapMs = 0 }, index) => ({
       data: Buffer.from(text, binary ? "latin1" : "utf8"),
       // In line mode the terminal hands over whole lines, however they were written.
-      apart: gapMs > 0 || (index > 0 && !mode.canonical),
+      afterRead: gapMs > 0 || (index > 0 && !mode.canonical),
       gapMs,
       byAgent,
     }));
@@ -71,9 +61,9 @@ export class Input {
     }
     this.lineBytes = mode.canonical ? this.checkLines(parts) : 0;
     // The terminal would do this on the key, but never sees the key while its buffer is full.
-    if (signals) discardUnreadInput(this.slave);
+    if (signals) this.pty.discardUnreadInput();
     // Input that was waiting for a busy program to read must not hold up what comes after it.
-    for (const earlier of waiting) earlier.apart &&= earlier.gapMs > 0;
+    for (const earlier of waiting) earlier.afterRead &&= earlier.gapMs > 0;
     this.queue = [...waiting, ...added];
     return mode;
   }
@@ -81,7 +71,7 @@ export class Input {
   /** Queues the terminal's own answer to a query. */
   answer(text: string): void {
     // A program that floods queries and never reads gets no more answers than a real terminal's buffer would hold.
-    if (this.queue.length < 64) this.queue.push({ data: Buffer.from(text), apart: false, gapMs: 0 });
+    if (this.queue.length < 64) this.queue.push({ data: Buffer.from(text), afterRead: false, gapMs: 0 });
     this.flush();
   }
 
@@ -100,8 +90,8 @@ export class Input {
   flush(): void {
     clearTimeout(this.timer);
     for (let next = this.queue[0]; next && !this.closed; next = this.queue[0]) {
-      const due = !next.apart || (this.allRead() && performance.now() - (this.readAt ?? 0) >= next.gapMs);
-      const written = due ? writeSome(this.master, next.data) : -1;
+      const due = !next.afterRead || (this.allRead() && performance.now() - (this.readAt ?? 0) >= next.gapMs);
+      const written = due ? this.pty.write(next.data) : -1;
       if (written < 0) {
         this.retry();
         return;
@@ -109,7 +99,7 @@ export class Input {
       this.attempts = 0;
       this.readAt = undefined;
       if (written === next.data.length) this.queue.shift();
-      else this.queue[0] = { ...next, data: next.data.subarray(written), apart: false, gapMs: 0, begun: true };
+      else this.queue[0] = { ...next, data: next.data.subarray(written), afterRead: false, gapMs: 0, begun: true };
     }
   }
 
@@ -120,13 +110,13 @@ export class Input {
   }
 
   private allRead(): boolean {
-    if (hasUnreadInput(this.slave)) return false;
+    if (this.pty.hasUnreadInput()) return false;
     this.readAt ??= performance.now();
     return true;
   }
 
   private retry(): void {
-    const late = ++this.attempts - QUICK_LOOKS;
+    const late = ++this.attempts - IMMEDIATE_RETRIES;
     if (late <= 0) setImmediate(() => this.flush());
     else this.timer = setTimeout(() => this.flush(), Math.min(late, MAX_RETRY_MS));
   }
@@ -137,10 +127,11 @@ export class Input {
     const lengths = text
       .split(LINE_BREAKS)
       .map((line, index) => Buffer.byteLength(line) + (index ? 0 : this.lineBytes));
-    if (lengths.every((length) => length <= LINE_MODE_BYTES)) return lengths.at(-1) ?? 0;
+    const { maxLineBytes } = this.pty;
+    if (lengths.every((length) => length <= maxLineBytes)) return lengths.at(-1) ?? 0;
     throw new TermcueError(
       "lineTooLong",
-      `The terminal is in line mode, where it would cut a line at ${LINE_MODE_BYTES} bytes, so nothing was sent. ` +
+      `The terminal is in line mode, where it would cut a line at ${maxLineBytes} bytes, so nothing was sent. ` +
         "Send shorter lines, or put the text in a file.",
     );
   }

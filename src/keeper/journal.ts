@@ -2,29 +2,30 @@ import type { Channel } from "../protocol/channel.js";
 import { NO_BODY } from "../protocol/frames.js";
 import type { Held, ProgramEvent, StampedEvent } from "../protocol/keeper.js";
 import { KiB, MiB } from "../protocol/limits.js";
-import { Blocks } from "./blocks.js";
+import { BlockPool } from "./block-pool.js";
 
 /** With this much unsent to the engine, a program's output would only delay other terminals' replies. */
 const CONGESTED_BYTES = 128 * KiB;
 /** An engine saves a checkpoint long before this much has gathered, unless it is gone. */
 const RETAINED_BYTES = 16 * MiB;
-/** Counted for each event, beside its body. */
+/** Each event counts as this much, beside its body. */
 const EVENT_BYTES = 200;
 
 /**
  * What a new engine needs to take over a program: its predecessor's last note and checkpoint, which the keeper does
- * not read, and every event since. All in memory, so recovery also works on a full disk.
+ * not read, and every event since. It is all in memory, so recovery also works on a full disk or after a log
+ * was trimmed.
  */
 export class Journal {
   private checkpoint = NO_BODY;
   private events: { event: StampedEvent; body: Buffer }[] = [];
-  private readonly blocks = new Blocks();
+  private readonly blocks = new BlockPool();
   private retainedBytes = 0;
-  /** Of the last event. */
+  /** The sequence number of the last event. */
   seq = 0;
   /** The engine is behind with this program. */
   paused = false;
-  private gathering = 0;
+  private deferrals = 0;
   private sentSeq = 0;
 
   constructor(
@@ -46,24 +47,24 @@ export class Journal {
     const event = Object.assign(happened, { id: this.id, seq: ++this.seq, at: Date.now() });
     this.events.push({ event, body: this.blocks.keep(body) });
     this.retainedBytes += body.length + EVENT_BYTES;
-    if (this.gathering === 0) this.send();
+    if (this.deferrals === 0) this.send();
   }
 
   /** Keeps events back until `release`, since each message wakes the engine and takes a core from the program. */
-  gather(): void {
-    this.gathering++;
+  defer(): void {
+    this.deferrals++;
   }
 
-  /** What is answered straight afterwards goes in the same write. */
+  /** Sends the deferred events. An answer that follows at once goes in the same write. */
   release(): void {
     const stream = this.engine()?.stream;
     stream?.cork();
     process.nextTick(() => stream?.uncork());
-    this.gathering--;
+    this.deferrals--;
     this.send();
   }
 
-  /** Any facts that follow are about these events. */
+  /** Call it before answering a probe, whose result is true only after these events. */
   send(): void {
     const unsent = this.seq > this.sentSeq ? this.events.slice(this.sentSeq - this.seq) : [];
     for (const { event, body } of unsent) this.engine()?.notify("event", event, body);

@@ -1,26 +1,24 @@
 import { existsSync, rmSync } from "node:fs";
+import { keeperPlatform } from "../platform/keeper.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { Handlers, KeeperControl, KeeperMethods, KeeperStatus, Launch } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { VERSION } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
-import { collectChildren } from "./children.js";
 import type { EngineProcess } from "./engine-process.js";
 import { Journal } from "./journal.js";
 import { Program } from "./program.js";
 import { RawLog } from "./raw-log.js";
-import { Spawner } from "./spawn.js";
-import { selectSystem } from "./system/select.js";
 
 const LEFTOVER_CHECK_MS = 50;
 
 /** Holds the programs, and does for them what the engine asks. */
 export class Keeper {
   private readonly programs = new Map<string, Program>();
-  private readonly spawner = new Spawner();
+  private readonly ptySystem = keeperPlatform.openPtySystem(() => this.checkLeftovers());
   private readonly starting = new Set<Promise<unknown>>();
-  private readonly kept = new Map<string, unknown>();
-  private readonly system = selectSystem();
+  /** Values that an engine stores here for its successors. */
+  private readonly engineState = new Map<string, unknown>();
   private readonly status: KeeperStatus;
   private stopping = false;
   private leftoverCheck: NodeJS.Timeout | undefined;
@@ -31,12 +29,10 @@ export class Keeper {
     /** Makes the state folder, the lock and the socket again, if they were deleted. */
     private readonly reclaimFolder: () => Promise<void>,
   ) {
-    const { tier, reason } = this.system;
-    this.status = { pid: process.pid, version: VERSION, tier, tierReason: reason };
+    const { tier, tierReason } = this.ptySystem;
+    this.status = { pid: process.pid, version: VERSION, tier, tierReason };
     engine.handle = (method, params, body) => this.methods[method as keyof KeeperMethods](params as never, body);
     engine.onDrain = () => this.resumeAll();
-    collectChildren(() => this.checkLeftovers());
-    this.spawner.prepare(true);
     // Normally the engine says when all is idle. This is for a keeper that has none.
     const orphaned = (): void => void (this.engine.pid === undefined && this.stopIfIdle());
     setInterval(orphaned, setting("TERMCUE_IDLE_MS", DEFAULTS.idleMs));
@@ -66,9 +62,9 @@ export class Keeper {
       if (!existsSync(this.folder.records) || !existsSync(this.folder.logs) || !existsSync(this.folder.run))
         await this.restoreFolder();
       this.engine.attach();
-      for (const { journal, family } of this.programs.values()) journal.replay(family.rootPid);
+      for (const { journal, pid } of this.programs.values()) journal.replay(pid);
       this.resumeAll();
-      return { ...this.status, kept: Object.fromEntries(this.kept) };
+      return { ...this.status, kept: Object.fromEntries(this.engineState) };
     },
     ready: () => void this.engine.ready(),
     spawn: ({ note, ...launch }) => {
@@ -81,7 +77,7 @@ export class Keeper {
     dropInput: ({ id }) => this.program(id).dropInput(),
     resize: ({ id, size }) => void this.program(id).resize(size),
     probe: ({ id, thorough }) => this.program(id).probe(thorough),
-    stats: ({ id }) => this.program(id).survey(),
+    stats: ({ id }) => this.program(id).stats(),
     interrupt: ({ id }) => void this.program(id).interrupt(),
     kill: ({ id, shell }) => this.program(id).kill(shell),
     pause: ({ id, paused }) => {
@@ -97,13 +93,14 @@ export class Keeper {
       this.program(id).journal.save(seq, body);
       this.program(id).resume();
     },
-    keep: ({ key, value }) => void (value === undefined ? this.kept.delete(key) : this.kept.set(key, value)),
+    keep: ({ key, value }) =>
+      void (value === undefined ? this.engineState.delete(key) : this.engineState.set(key, value)),
     restoreFolder: () => this.restoreFolder(),
     idle: () => void this.stopIfIdle(),
   };
 
-  /** A caller has found no socket in the state folder. */
-  async recall(): Promise<void> {
+  /** Restores the state folder for a caller that found no socket in it. */
+  async restoreForCaller(): Promise<void> {
     if (this.stopping) return;
     await this.restoreFolder();
     // An engine that dies meanwhile leaves that to the next.
@@ -117,14 +114,14 @@ export class Keeper {
 
   private async spawn(launch: Launch, note: unknown): Promise<{ pid: number }> {
     if (this.stopping) throw new TermcueError("engineUnavailable", "termcue is stopping. Try again.");
-    const spawning = this.spawner.spawn(launch);
+    const spawning = this.ptySystem.spawn(launch);
     const log = new RawLog(this.folder, launch.id, launch.size);
     const child = await spawning.catch((error) => {
       log.close();
       throw error;
     });
     const journal = new Journal(launch.id, note, () => this.engine.channel);
-    this.programs.set(launch.id, new Program(launch, child, journal, log, this.system));
+    this.programs.set(launch.id, new Program(launch, child, journal, log));
     return { pid: child.pid };
   }
 
@@ -138,7 +135,7 @@ export class Keeper {
     return [...this.programs.values()].filter((program) => program.live);
   }
 
-  /** Many may end at once, and each look lists processes. */
+  /** Many may end at once, and each check lists processes. */
   private checkLeftovers(): void {
     this.leftoverCheck ??= setTimeout(() => {
       this.leftoverCheck = undefined;
@@ -161,7 +158,7 @@ export class Keeper {
     await Promise.all(this.live().map((program) => program.kill(false)));
     await this.engine.stop();
     for (const server of ["keeper", "engine"] as const) rmSync(this.folder.socket(server), { force: true });
-    // After the answer to whoever asked.
+    // The answer to whoever asked must go out first.
     setImmediate(() => process.exit(0));
   }
 }

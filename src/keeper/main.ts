@@ -10,7 +10,9 @@ const engine = new EngineProcess(folder);
 
 async function main(): Promise<void> {
   process.umask(0o077);
-  // Started before the native modules load, since it takes longest. Whoever asks for it hears of a failure.
+  // The engine takes longest to start, so it starts before serve.ts loads the native modules and takes the lock. That
+  // saves a tenth of the first call. A keeper that loses the lock ends its engine, which has touched nothing yet.
+  // If the engine fails, the first caller that asks for it is told.
   const own = { node: process.execPath, script: join(import.meta.dirname, "engine.cjs"), version: VERSION };
   engine.start(own).catch(() => {});
   const { serve } = await import("./serve.js");

@@ -1,11 +1,9 @@
-import { Socket, type SocketConstructorOpts } from "node:net";
-import { ReadStream } from "node:tty";
+import type { Readable } from "node:stream";
 import { CHANCE_BYTES, Masker } from "../masking/masker.js";
 import { RedrawMasker } from "../masking/redraw-masker.js";
+import type { Child } from "../platform/types/keeper.js";
 import { KiB } from "../protocol/limits.js";
 import type { Secret } from "../protocol/secrets.js";
-import type { Launcher } from "./launcher.js";
-import { lineDiscipline, readSome } from "./libc.js";
 
 /** A read this large means that the program writes faster than anyone reads along, so its output may wait for more. */
 const BULK_BYTES = 2 * KiB;
@@ -23,8 +21,8 @@ const LONG_HOLD_MS = 5000;
 /** What follows a keystroke this closely is its echo, and a person is waiting to see it. */
 const ECHO_MS = 20;
 
-/** Shared by all programs, since each batch is copied out before the next read. */
-const inbox = Buffer.allocUnsafe(128 * KiB);
+/** All programs share it, since each batch is copied out before the next read. */
+const readBuffer = Buffer.allocUnsafe(128 * KiB);
 
 export interface OutputSink {
   output(data: Buffer, masked: number): void;
@@ -34,7 +32,7 @@ export interface OutputSink {
 
 /** Reads a program's output, masks it, and passes it on in batches. */
 export class Output {
-  private readonly socket: Socket;
+  private readonly stream: Readable;
   private readonly masker: Masker;
   private readonly redraws = new RedrawMasker();
   private batch: Buffer[] = [];
@@ -44,27 +42,24 @@ export class Output {
   private readAt = 0;
   private typedAt = Number.NEGATIVE_INFINITY;
   /** While this is above 0, small reads wait for a `flush`. */
-  gathering = 0;
+  deferrals = 0;
 
   constructor(
-    private readonly child: Launcher,
+    private readonly child: Child,
     secrets: Secret[],
     private readonly sink: OutputSink,
   ) {
     this.masker = new Masker(secrets);
-    const onread = { buffer: inbox, callback: (length: number): void => this.onRead(length) };
-    const options = { onread, readable: true, writable: false } as SocketConstructorOpts;
-    this.socket =
-      child.slave === undefined ? new Socket({ ...options, fd: child.fd }) : new ReadStream(child.fd, options);
+    this.stream = child.openOutput(readBuffer, (length) => this.onRead(length));
     // A terminal whose last process has gone reports EIO where a pipe reports its end. Node takes a hang-up after a
     // short read for the end too, so the descriptor is read dry first.
-    this.socket.on("error", () => {});
-    this.socket.on("end", () => this.close());
-    this.socket.on("close", () => {
+    this.stream.on("error", () => {});
+    this.stream.on("end", () => this.close());
+    this.stream.on("close", () => {
       this.release();
       sink.ended();
     });
-    this.socket.resume();
+    this.stream.resume();
   }
 
   get hasUnsent(): boolean {
@@ -72,7 +67,7 @@ export class Output {
   }
 
   get open(): boolean {
-    return !this.socket.destroyed;
+    return !this.stream.destroyed;
   }
 
   addSecrets(secrets: Secret[]): void {
@@ -91,7 +86,7 @@ export class Output {
     this.typedAt = typed.length > 0 ? Number.NEGATIVE_INFINITY : performance.now();
     const masked = typed.length > 0 ? this.maskText(text) : text;
     const hidden = typed.filter((pattern) => masked.split(pattern.text).length < text.split(pattern.text).length);
-    this.redraws.onInput(masked, hidden, () => !lineDiscipline(this.child.fd).canonical);
+    this.redraws.onInput(masked, hidden, () => !this.child.pty?.lineDiscipline().canonical);
   }
 
   /** Passes on all that the program has written so far, and tells whether any of it had not been read. */
@@ -114,37 +109,37 @@ export class Output {
     if (this.masker.heldBytes > 0) this.pass(this.masker.release());
   }
 
-  /** The same, if it is probably the end of a prompt. */
+  /** Does the same if that text is probably the end of a prompt. */
   releaseIfStale(): void {
     if (this.masker.heldBytes <= SHORT_HOLD.bytes && performance.now() - this.readAt > SHORT_HOLD.atPromptMs)
       this.release();
   }
 
   pause(): void {
-    this.socket.pause();
+    this.stream.pause();
   }
 
   resume(): void {
-    this.socket.resume();
+    this.stream.resume();
   }
 
   close(): void {
-    this.drain(inbox.length);
-    this.socket.destroy();
+    this.drain(readBuffer.length);
+    this.stream.destroy();
   }
 
   private onRead(length: number): void {
     if (length >= BULK_BYTES) this.readMore(BATCH_BYTES, performance.now() + READ_MS, length);
     else this.take(length);
-    if (this.batchBytes >= BATCH_BYTES || (this.batchBytes < BULK_BYTES && !this.gathering)) this.flush();
-    else if (!this.gathering) this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
+    if (this.batchBytes >= BATCH_BYTES || (this.batchBytes < BULK_BYTES && !this.deferrals)) this.flush();
+    else if (!this.deferrals) this.batchTimer ??= setTimeout(() => this.flush(), BATCH_MS);
   }
 
-  /** Reads until the batch has that size, and tells whether it got there. The inbox has `already` bytes of it. */
+  /** Reads until the batch has that size, and tells whether it got there. The read buffer has `already` bytes of it. */
   private readMore(batchBytes: number, deadline = Number.POSITIVE_INFINITY, already = 0): boolean {
     let filled = already;
     while (this.batchBytes + filled < batchBytes && this.open && performance.now() < deadline) {
-      const length = readSome(this.child.fd, filled > 0 ? inbox.subarray(filled) : inbox);
+      const length = this.child.readOutput(filled > 0 ? readBuffer.subarray(filled) : readBuffer);
       if (length <= 0) break;
       filled += length;
     }
@@ -157,7 +152,7 @@ export class Output {
   }
 
   private take(length: number): void {
-    this.batch.push(Buffer.from(inbox.subarray(0, length)));
+    this.batch.push(Buffer.from(readBuffer.subarray(0, length)));
     this.batchBytes += length;
   }
 

@@ -1,41 +1,49 @@
 // Learns whether a program waits for input.
+import type { MasterPty, ProcessTree } from "../platform/types/keeper.js";
 import type { ProbeResult } from "../protocol/keeper.js";
 import { KiB } from "../protocol/limits.js";
 import type { Input } from "./input.js";
-import { foregroundGroup, lineDiscipline } from "./libc.js";
 import type { Output } from "./output.js";
-import type { Family, System } from "./system/system.js";
 
-/** More than a terminal can hold, so that a drain gets all earlier output even if others write on. */
+/** This is more than a terminal can hold, so that a drain gets all earlier output even if others write on. */
 export const TERMINAL_BYTES = 128 * KiB;
 
 export const BUSY: ProbeResult = {
-  ...{ reading: "no", polling: false, runnable: true },
-  ...{ pending: false, canonical: true, echo: true, rootInForeground: true },
+  reading: "no",
+  polling: false,
+  runnable: true,
+  pending: false,
+  canonical: true,
+  echo: true,
+  rootInForeground: true,
 };
 
-export interface Probed {
-  master: number;
+export interface ProbeTarget {
+  rootPid: number;
+  pty: MasterPty;
+  processes: ProcessTree;
   input: Input;
   output: Output;
-  family: Family;
-  system: System;
 }
 
-/** The order is what makes the answer true: input read, then a reader asleep, then all of its output passed on. */
-export function factsOf({ master, input, output, family, system }: Probed, onlyIfAsleep: boolean): ProbeResult {
+/**
+ * The order is what makes the result true: the input has been read, then a reader is asleep, and then all of its output
+ * has been passed on. With `onlyIfAsleep`, it returns `BUSY` at the first sign of work.
+ */
+export function probeTerminal(target: ProbeTarget, onlyIfAsleep: boolean): ProbeResult {
+  const { rootPid, pty, processes, input, output } = target;
   for (let round = 0; ; round++) {
     const { pending } = input;
     if (onlyIfAsleep && pending) return BUSY;
     output.collect();
-    const group = foregroundGroup(master);
-    const activity = system.activity(family, group);
+    const group = processes.foregroundGroup();
+    const activity = processes.activity(group);
     if (onlyIfAsleep && activity.runnable) return BUSY;
-    const { canonical, echo, readTimeoutMs } = lineDiscipline(master);
+    const { canonical, echo, readTimeoutMs } = pty.lineDiscipline();
     const listening = !pending && activity.reading !== "no";
     const wrote = output.drain(TERMINAL_BYTES);
     if (wrote && !pending && !activity.runnable && round === 0) continue;
-    // Unless a reader is certainly asleep, whatever wrote that has moved on since the look.
+    // Unless a reader is certainly asleep, whatever wrote that has moved on since it was inspected.
     if (wrote && activity.reading !== "alone") activity.runnable = true;
     if (listening && activity.reading === "alone" && !activity.runnable) output.release();
     else if (listening) output.releaseIfStale();
@@ -49,7 +57,7 @@ export function factsOf({ master, input, output, family, system }: Probed, onlyI
       pending,
       canonical,
       echo,
-      rootInForeground: group === family.rootPid,
+      rootInForeground: group === rootPid,
     };
   }
 }

@@ -1,33 +1,30 @@
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
+import { platform } from "../platform/index.js";
+import { keeperPlatform } from "../platform/keeper.js";
+import type { Child, ProcessInfo, ProcessTree } from "../platform/types/keeper.js";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
 import type { Exit, Launch, ProbeResult, ProcessStats, Size, Write } from "../protocol/keeper.js";
 import { MiB } from "../protocol/limits.js";
 import type { Killed, ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
 import type { Journal } from "./journal.js";
-import { type Launcher, resizeTerminal } from "./launcher.js";
-import { foregroundGroup, yieldCore } from "./libc.js";
 import { Output } from "./output.js";
-import { BUSY, factsOf, TERMINAL_BYTES } from "./probe.js";
+import { BUSY, probeTerminal, TERMINAL_BYTES } from "./probe.js";
+import { processStatsOf } from "./process-stats.js";
 import type { RawLog } from "./raw-log.js";
-import type { Child } from "./spawn.js";
-import { surveyOf } from "./survey.js";
-import { isGone, sendSignal } from "./system/signals.js";
-import type { Family, Process, System } from "./system/system.js";
-import { terminate } from "./terminate.js";
 
-/** More than a pipe can hold. */
+/** This is more than a pipe can hold. */
 const PIPE_BYTES = 2 * MiB;
-/** Long enough for a REPL to answer a simple line. The keeper stays awake that long, but serves others meanwhile. */
+/** A REPL answers a simple line within this. The keeper stays awake that long, but serves others meanwhile. */
 const TURN_MS = 1.5;
 const SETTLE_MS = 5;
 const LEFTOVER_CHECK_MS = 1000;
 
 /** One program with all its processes, from its start until the last of them is gone. */
 export class Program {
-  readonly family: Family;
+  readonly pid: number;
   readonly exited: Promise<void>;
-  private readonly launcher: Launcher;
+  private readonly processes: ProcessTree;
   private readonly output: Output;
   private readonly input: Input | undefined;
   private answered = 0;
@@ -36,28 +33,24 @@ export class Program {
 
   constructor(
     launch: Launch,
-    { pid, launcher, notInherited }: Child,
+    private readonly child: Child,
     readonly journal: Journal,
     readonly log: RawLog,
-    private readonly system: System,
   ) {
-    const { fd, slave, device, session } = launcher;
-    const foregroundGroup = (): number => this.group;
-    this.launcher = launcher;
-    this.family = { id: launch.id, rootPid: pid, rootAlive: true, session, foregroundGroup, device, known: new Map() };
+    const { pid, pty, processes, notInherited } = child;
+    this.pid = pid;
+    this.processes = processes;
     if (notInherited) journal.add({ kind: "started", notInherited });
     // The engine hears of the start before the end, however soon that comes.
-    this.exited = Promise.all([launcher.exited, nextTurn()]).then(([exit]) => this.onExit(exit));
-    this.input = slave === undefined ? undefined : new Input(fd, slave);
-    this.output = new Output(launcher, launch.secrets, {
+    this.exited = Promise.all([child.exited, nextTurn()]).then(([exit]) => this.onExit(exit));
+    this.input = pty && new Input(pty);
+    this.output = new Output(child, launch.secrets, {
       output: (data, masked) => {
         log.output(data);
         journal.add({ kind: "output", masked, logFailed: log.failed }, data);
         if (journal.full) this.output.pause();
       },
       ended: () => {
-        // The system gives the device's name to the next terminal.
-        this.family.device = "";
         this.input?.close();
         void this.closeIfDone();
       },
@@ -90,23 +83,23 @@ export class Program {
   async turn(write: Write): Promise<ProbeResult | undefined> {
     const { until } = write;
     const deadline = performance.now() + TURN_MS;
-    this.journal.gather();
-    this.output.gathering++;
+    this.journal.defer();
+    this.output.deferrals++;
     try {
       this.write(write);
       while (until === "echo" && !this.output.collect() && performance.now() < deadline) {
-        await giveWay();
+        await yieldToProgram();
         if (this.output.hasUnsent) break;
       }
       while (until === "probe") {
-        await giveWay();
+        await yieldToProgram();
         const late = performance.now() > deadline;
-        const facts = this.facts(!late);
-        if (late || !facts.runnable) return facts;
+        const result = this.probeNow(!late);
+        if (late || !result.runnable) return result;
       }
       return undefined;
     } finally {
-      this.output.gathering--;
+      this.output.deferrals--;
       this.output.flush();
       this.journal.release();
     }
@@ -124,55 +117,48 @@ export class Program {
   resize(size: Size): void {
     this.requireInput();
     this.output.drain(TERMINAL_BYTES);
-    resizeTerminal(this.launcher.fd, size);
+    this.child.pty?.resize(size);
     this.log.resize(size);
     this.journal.add({ kind: "resize", size });
     this.journal.send();
   }
 
+  /** With `thorough`, it learns whether a process is runnable even where that takes a slow listing. */
   probe(thorough: boolean): ProbeResult | Promise<ProbeResult> {
-    const { group } = this;
-    const answer = (all: Process[]): ProbeResult => {
-      const facts = this.facts();
+    const group = this.processes.foregroundGroup();
+    const answer = (all: ProcessInfo[]): ProbeResult => {
+      const result = this.probeNow();
       this.journal.send();
-      return { ...facts, runnable: facts.runnable || all.some((each) => each.runnable && each.group === group) };
+      return { ...result, runnable: result.runnable || all.some((each) => each.runnable && each.group === group) };
     };
-    return thorough && this.system.tier === "portable" ? this.processes().then(answer) : answer([]);
+    return thorough && !this.processes.activitySeesRunnable ? this.processes.list().then(answer) : answer([]);
   }
 
-  async survey(): Promise<ProcessStats> {
-    const all = await this.processes();
-    return surveyOf(
-      all,
-      { group: this.group, rootPid: this.family.rootPid },
-      this.system,
-      (each) => this.nameOf(each).command,
-    );
+  stats(): Promise<ProcessStats> {
+    return processStatsOf(this.child, (each) => this.nameOf(each).command);
   }
 
   interrupt(): void {
     if (this.state !== "running") throw finished();
-    if (this.group > 0) sendSignal(-this.group, "SIGINT");
+    this.processes.interrupt();
   }
 
   async kill(shell: boolean): Promise<Omit<Killed, "name">> {
-    const ended = await terminate({
-      find: () => this.processes(true),
-      group: this.group,
-      shell: shell && this.family.rootAlive ? this.family.rootPid : undefined,
-      isAsking: () => this.facts().reading === "alone",
+    const ended = await this.processes.terminate({
+      rootIsShell: shell,
+      isAtPrompt: () => this.probeNow().reading === "alone",
     });
     // Closing the terminal hangs up on a program that could not be signalled, such as one that runs as another user.
     this.output.close();
     await Promise.race([this.exited, delay(1000)]);
-    const survivors = ended.some(({ pid }) => !isGone(pid)) ? await this.processes() : [];
+    const survivors = ended.some(({ pid }) => !platform.processes.isGone(pid)) ? await this.processes.list() : [];
     if (this.state === "exited") this.close();
     const detached = ended.filter((each) => each.detached && !survivors.some(({ pid }) => pid === each.pid));
-    return { detached: detached.map((each) => this.nameOf(each)), warning: this.doubtAfterKill(survivors) };
+    return { detached: detached.map((each) => this.nameOf(each)), warning: this.warningAfterKill(survivors) };
   }
 
-  private doubtAfterKill(survivors: Process[]): string | undefined {
-    const { listingFault } = this.system;
+  private warningAfterKill(survivors: ProcessInfo[]): string | undefined {
+    const { listingFault } = this.processes;
     const pids = survivors.map(({ pid }) => pid).join(", ");
     if (pids) return `pid ${pids} could not be ended: it belongs to another user, or is stuck in the kernel`;
     return (
@@ -180,28 +166,18 @@ export class Program {
     );
   }
 
-  private get group(): number {
-    return this.input && this.output.open ? foregroundGroup(this.launcher.fd) : this.family.rootPid;
-  }
-
-  private facts(onlyIfAsleep = false): ProbeResult {
-    const { launcher, input, output, family, system, journal } = this;
-    if (!input || !output.open || this.state !== "running") {
+  private probeNow(onlyIfAsleep = false): ProbeResult {
+    const { child, processes, input, output } = this;
+    if (!child.pty || !input || !output.open || this.state !== "running") {
       output.drain(TERMINAL_BYTES);
       return BUSY;
     }
-    const facts = factsOf({ master: launcher.fd, input, output, family, system }, onlyIfAsleep);
-    if (facts !== BUSY) facts.seq = journal.seq;
-    return facts;
+    const result = probeTerminal({ rootPid: child.pid, pty: child.pty, processes, input, output }, onlyIfAsleep);
+    if (result !== BUSY) result.seq = this.journal.seq;
+    return result;
   }
 
-  private async processes(remember = false): Promise<Process[]> {
-    const all = this.live ? await this.system.processes(this.family) : [];
-    if (remember) for (const { pid, started } of all) this.family.known.set(pid, started);
-    return all;
-  }
-
-  private nameOf({ pid, command }: Process): ProcessName {
+  private nameOf({ pid, command }: ProcessInfo): ProcessName {
     return { pid, command: this.output.maskText(command).slice(0, 200) };
   }
 
@@ -213,13 +189,12 @@ export class Program {
 
   private async onExit(exit: Exit): Promise<void> {
     this.state = "exiting";
-    this.family.rootAlive = false;
     this.input?.close();
-    let others = await this.processes(true);
+    let others = await this.processes.track();
     // A process that was only just started or signalled needs a moment to get its name, or to go.
-    for (let looks = 0; looks < 5 && others.some(({ runnable }) => runnable); looks++) {
+    for (let tries = 0; tries < 5 && others.some(({ runnable }) => runnable); tries++) {
       await delay(SETTLE_MS);
-      others = await this.processes(true);
+      others = await this.processes.track();
     }
     this.output.drain(PIPE_BYTES);
     this.output.release();
@@ -232,7 +207,7 @@ export class Program {
   /** What the program left running keeps its output and its place in `kill`, for as long as it runs. */
   async closeIfDone(): Promise<void> {
     if (this.state !== "exited") return;
-    if ((await this.processes(true)).length === 0) this.close();
+    if ((await this.processes.track()).length === 0) this.close();
     clearTimeout(this.leftoverTimer);
     if (this.live) this.leftoverTimer = setTimeout(() => void this.closeIfDone(), LEFTOVER_CHECK_MS);
   }
@@ -243,16 +218,16 @@ export class Program {
     clearTimeout(this.leftoverTimer);
     this.output.close();
     this.output.release();
-    this.launcher.release();
+    this.child.release();
     this.log.close();
     this.journal.add({ kind: "closed" });
     this.journal.send();
   }
 }
 
-/** The kernel often wakes a program on the core that woke it, where it would wait for the keeper to stop looking. */
-function giveWay(): Promise<void> {
-  yieldCore();
+/** The kernel often wakes a program on the core that woke it, where it would wait for the keeper to stop polling. */
+function yieldToProgram(): Promise<void> {
+  keeperPlatform.yieldCore();
   return nextTurn();
 }
 

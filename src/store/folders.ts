@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, statSync, symlinkSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { clientPlatform } from "../platform/client.js";
+import { SANDBOX_REMEDY } from "../platform/types/client.js";
 import { errnoOf, quote, TermcueError } from "../protocol/errors.js";
 
-/** macOS allows 104 bytes for a socket's path, and Node cuts a longer one without a word. */
-const SOCKET_PATH_BYTES = 103;
 const OWN_ENTRIES = ["run", "records", "logs", "sandboxes"];
 
 export function defaultStateDir(): string {
@@ -60,10 +60,10 @@ export class StateFolder {
     });
   }
 
-  /** A path to the socket that is short enough to use. A long one is reached through a link in /tmp. */
+  /** Returns a path that is short enough for a socket. A long one goes through a link in the temporary folder. */
   socket(server: "keeper" | "engine"): string {
     const direct = join(this.run, `${server}.sock`);
-    if (Buffer.byteLength(direct) <= SOCKET_PATH_BYTES) return direct;
+    if (Buffer.byteLength(direct) <= clientPlatform.maxSocketPathBytes) return direct;
     const link = this.inTemporaryFolder();
     this.attempt(() => {
       try {
@@ -80,9 +80,9 @@ export class StateFolder {
     return existsSync(this.records) && existsSync(this.logs) && existsSync(join(this.run, "engine.sock"));
   }
 
-  /** A path outside it that belongs to it, in a folder of this user's alone. */
+  /** Returns a path that is reserved for this state folder, in a temporary folder that only this user can use. */
   inTemporaryFolder(): string {
-    const folder = `/tmp/termcue-${process.getuid?.()}`;
+    const folder = clientPlatform.user.temporaryFolder();
     this.attempt(() => {
       makeFolder(folder);
       requireOwn(folder, lstatSync(folder).uid);
@@ -121,10 +121,7 @@ export class StateFolder {
   }
 }
 
-export const SANDBOX_REMEDY =
-  "If a sandbox is the cause, ask the host to approve this command, or use termcue's MCP server.";
-
-/** A level at a time, since Node's recursive form reports ENOENT whatever the cause was. */
+/** Makes one level at a time, since Node's recursive form reports ENOENT whatever the cause was. */
 function makeFolder(path: string): void {
   if (existsSync(path)) return;
   makeFolder(dirname(path));
@@ -136,7 +133,7 @@ function makeFolder(path: string): void {
 }
 
 function requireOwn(folder: string, uid: number): void {
-  if (uid === process.getuid?.()) return;
+  if (clientPlatform.user.owns(uid)) return;
   const remedy = "Remove it, or set TERMCUE_HOME to a folder of your own.";
   throw new TermcueError("stateFolderUnusable", `${quote(folder)} belongs to another user (uid ${uid}). ${remedy}`);
 }

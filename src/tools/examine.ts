@@ -1,8 +1,9 @@
-// Each check tries the real thing, in a space of its own.
+// The checks of `termcue doctor`. They start real programs, in a space of their own.
 import { existsSync, lstatSync, readdirSync, readFileSync, statfsSync } from "node:fs";
 import { join } from "node:path";
 import type { Client } from "../client/client.js";
 import { launchOf } from "../client/requests.js";
+import { clientPlatform } from "../platform/client.js";
 import { TermcueError } from "../protocol/errors.js";
 import { LIMITS, MiB } from "../protocol/limits.js";
 import type { LaunchRequest } from "../protocol/requests.js";
@@ -71,16 +72,18 @@ async function tryPrograms(client: Client, { tier }: Status, shells: Report["she
     for (const name of ["bash", "zsh", "fish"]) shells[name] = await tryShell(name);
     const reader = await start({ name: "reader", argv: ["/bin/sh", "-c", "printf '? '; read line"] });
     const server = await start({ name: "server", argv: [process.execPath, "-e", SERVER] });
-    if (tier === "kernel" && reader.evidence !== "kernel") {
+    const { readerNotSeen, portNotFound } = clientPlatform.remediesFor(tier);
+    if (readerNotSeen && reader.evidence !== "kernel") {
       problems.push({
         problem: "The kernel does not let termcue inspect its own programs, so input cues are guesses.",
-        remedy: "Set kernel.yama.ptrace_scope to 0 or 1, or allow ptrace of child processes in the security policy.",
+        remedy: readerNotSeen,
       });
     }
     if (server.cue !== "listening") {
-      const remedy =
-        tier === "portable" ? "Install ps and lsof." : "Allow listening on loopback, and reading /proc/net.";
-      problems.push({ problem: "A test server's port was not found, so there will be no listening cue.", remedy });
+      problems.push({
+        problem: "A test server's port was not found, so there will be no listening cue.",
+        remedy: portNotFound,
+      });
     }
   } finally {
     await client.call("killAll", {}, options);

@@ -1,15 +1,8 @@
-import { execFileSync, spawn } from "node:child_process";
 import { writeSync } from "node:fs";
+import { clientPlatform } from "../platform/client.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { Size } from "../protocol/keeper.js";
 import { ENTER, LEAVE } from "./painter.js";
-
-/**
- * Waits on its input, which closes without a word only if this process was killed outright. A shell that got the
- * terminal back has set its modes itself, and left signals on; that is not undone.
- */
-const GUARD = `trap '' HUP INT QUIT TERM TTOU TSTP
-read word || { printf %s "$1" >&3; case $(stty -a <&3) in *-isig*) stty "$2" <&3 ;; esac; }`;
 
 const SIGNALS = ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM"] as const;
 
@@ -27,11 +20,10 @@ export function requireTerminal(command: string): void {
  * `onLost` is for a signal to end, and for a terminal that has closed.
  */
 export function borrowTerminal(onLost: () => void): () => void {
-  const settings = execFileSync("stty", ["-g"], { stdio: ["inherit", "pipe", "ignore"], encoding: "utf8" }).trim();
-  const guard = spawn("/bin/sh", ["-c", GUARD, "termcue", LEAVE, settings], { stdio: ["pipe", "ignore", "ignore", 1] });
+  const cancelGuard = clientPlatform.guardTerminal(LEAVE);
   const restore = (): void => {
     process.off("exit", restore);
-    guard.stdin?.on("error", () => {}).end("restored\n");
+    cancelGuard();
     try {
       writeSync(1, LEAVE);
       process.stdin.setRawMode(false).pause();

@@ -1,7 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import open from "open";
+import { openInBrowser } from "../platform/browser.js";
 
 /** Time enough for a browser to start. */
 const FILE_MS = 60_000;
@@ -18,7 +18,6 @@ export function openBrowser(link: string): () => void {
   const file = join(folder, "termcue.html");
   const page = `<!doctype html><title>termcue</title><meta http-equiv="refresh" content="0;url=${link}">\n`;
   writeFileSync(file, page, { mode: 0o600 });
-  // With no browser to open, as over ssh, the printed link serves.
-  open(file).catch(() => {});
+  openInBrowser(file);
   return remove;
 }

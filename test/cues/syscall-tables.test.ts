@@ -1,12 +1,22 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { TABLES } from "../../src/keeper/system/syscalls.js";
+import { TABLES } from "../../src/platform/linux/syscalls.js";
 import { test } from "../support/fixture.js";
 
 const KINDS = {
-  ...{ read: "read", readv: "read", splice: "read", sendfile: "sendfile", select: "select", pselect6: "pselect" },
-  ...{ poll: "poll", ppoll: "ppoll", epoll_wait: "epoll", epoll_pwait: "epoll", epoll_pwait2: "epollTimespec" },
-  ...{ restart_syscall: "restart", io_uring_enter: "opaque" },
+  read: "read",
+  readv: "read",
+  splice: "read",
+  sendfile: "sendfile",
+  select: "select",
+  pselect6: "pselect",
+  poll: "poll",
+  ppoll: "ppoll",
+  epoll_wait: "epoll",
+  epoll_pwait: "epoll",
+  epoll_pwait2: "epollTimespec",
+  restart_syscall: "restart",
+  io_uring_enter: "opaque",
 };
 
 /** arm64 takes its numbers from the generic table. */

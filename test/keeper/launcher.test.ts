@@ -1,8 +1,9 @@
 import { closeSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
-import { collectChildren } from "../../src/keeper/children.js";
-import { Launcher } from "../../src/keeper/launcher.js";
+import { subreaper } from "../../src/platform/linux/subreaper.js";
+import { kqueueWatcher } from "../../src/platform/macos/kqueue.js";
+import { Launcher } from "../../src/platform/posix/launcher.js";
 import { eventually, isAlive, test } from "../support/fixture.js";
 
 const ENV = {
@@ -21,14 +22,15 @@ const ENV = {
 /** Each is some system's /bin/sh. TERMCUE_TEST_OLD_BASH names a bash 3.2, which is macOS's. */
 const SHELLS = ["dash", "bash", process.env.TERMCUE_TEST_OLD_BASH].filter(Boolean);
 
-collectChildren(() => {});
+const exits = process.platform === "darwin" ? kqueueWatcher : subreaper;
+exits.start(() => {});
 
 describe.for(SHELLS)("with %s as sh", (name) => {
   const run = async ({ place, needs }, onTerminal, file, args, env = {}) => {
     const sh = join(place.root, `${Math.random()}/sh`);
     mkdirSync(join(sh, ".."));
     symlinkSync(needs(name), sh);
-    const launcher = new Launcher(onTerminal, sh);
+    const launcher = new Launcher(onTerminal, exits, sh);
     const pid = await launcher.waiting;
     const size = onTerminal ? { cols: 33, rows: 7 } : undefined;
     const started = await launcher.launch({

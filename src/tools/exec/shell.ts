@@ -1,14 +1,11 @@
-// Chooses the shell for exec_command and its arguments. Pure, so that every system's choice can be tested on one.
+// Chooses the shell for exec_command and its arguments. It does no I/O, so any system's choice can be tested.
 import { win32 } from "node:path";
+import { defaultShell, type Host } from "../../platform/shells.js";
 import { notAnOption } from "../../protocol/shell-quote.js";
 
-export interface Host {
-  platform: NodeJS.Platform;
-  env: Record<string, string | undefined>;
-  exists(path: string): boolean;
-}
+export type { Host };
 
-/** Lower case, without folders or .exe, whichever system's path it is. */
+/** Returns the name in lower case, without folders or .exe, whichever system's path it is. */
 export const shellName = (shell: string): string =>
   win32
     .basename(shell)
@@ -19,9 +16,7 @@ export const shellName = (shell: string): string =>
 export function chooseShell(asked: string | undefined, configured: string | undefined, host: Host): string {
   const wanted = asked || configured || host.env.SHELL;
   if (wanted && shellName(wanted) !== "fish") return wanted;
-  if (host.platform === "win32") return gitBashes(host.env).find(host.exists) ?? host.env.ComSpec ?? "cmd.exe";
-  const order = host.platform === "darwin" ? ["/bin/zsh", "/bin/bash"] : ["/bin/bash", "/bin/zsh"];
-  return order.find(host.exists) ?? "/bin/sh";
+  return defaultShell(host);
 }
 
 export function shellArguments(shell: string, command: string, login: boolean): string[] {
@@ -29,10 +24,4 @@ export function shellArguments(shell: string, command: string, login: boolean): 
   if (name === "cmd") return ["/d", "/s", "/c", command];
   if (name === "powershell" || name === "pwsh") return ["-NoLogo", "-NoProfile", "-Command", command];
   return [login ? "-lc" : "-c", notAnOption(command)];
-}
-
-function gitBashes(env: Host["env"]): string[] {
-  const local = env.LOCALAPPDATA && win32.join(env.LOCALAPPDATA, "Programs");
-  const roots = [env.ProgramFiles, env["ProgramFiles(x86)"], local];
-  return roots.flatMap((root) => (root ? win32.join(root, "Git", "bin", "bash.exe") : []));
 }

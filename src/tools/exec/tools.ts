@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import type { CallOptions, Client } from "../../client/client.js";
 import { launchOf } from "../../client/requests.js";
+import { type Host, localHost } from "../../platform/shells.js";
 import type { Machine } from "../../protocol/bridge.js";
 import { checked } from "../../protocol/check.js";
 import { TermcueError } from "../../protocol/errors.js";
@@ -8,7 +8,7 @@ import type { ExecReply, Params } from "../../protocol/requests.js";
 import { SeenScreens } from "../text/changes.js";
 import { execResult } from "./result.js";
 import { EXEC_DEFAULTS, type ExecResult, type ExecSettings, execDefinitions, withoutAliases } from "./schemas.js";
-import { chooseShell, type Host, shellArguments } from "./shell.js";
+import { chooseShell, shellArguments } from "./shell.js";
 import { hasStarted, MARK_START, markVariables, notRun, type Startup, startupOf, withoutMark } from "./startup.js";
 
 const YIELD = { min: 250, max: 30_000 };
@@ -39,9 +39,9 @@ interface Pending extends Startup {
 
 const clamp = (value: number, min: number, max: number): number => Math.min(Math.max(value, min), max);
 
-function hostOf(far: Machine | undefined): Host {
-  if (!far) return { platform: process.platform, env: process.env, exists: existsSync };
-  return { platform: far.platform, env: { SHELL: far.shell }, exists: (path) => far.shells.includes(path) };
+function hostOf(remote: Machine | undefined): Host {
+  if (!remote) return localHost();
+  return { platform: remote.platform, env: { SHELL: remote.shell }, exists: (path) => remote.shells.includes(path) };
 }
 
 /** How long a write_stdin call may wait, after `polls` empty ones in a row. */

@@ -18,7 +18,7 @@ export const doctor = defineVerb({
       Object.entries(record)
         .map((pair) => pair.join(between))
         .join(", ");
-    const facts = table([
+    const summary = table([
       ...(client.via ? [["machine", oneLine(client.via)]] : []),
       ["cues", report.tier ? `${report.tier} tier: ${report.tierReason}` : "unknown"],
       ["shells", pairs(report.shells, ": ") || "unknown"],
@@ -27,6 +27,10 @@ export const doctor = defineVerb({
     ]);
     const problems = report.problems.map(({ problem, remedy }) => `Problem: ${problem}\n  Remedy: ${remedy}`);
     const healthy = problems.length === 0;
-    return { data: report, text: lines(facts, ...problems, healthy && "No problems found."), status: healthy ? 0 : 1 };
+    return {
+      data: report,
+      text: lines(summary, ...problems, healthy && "No problems found."),
+      status: healthy ? 0 : 1,
+    };
   },
 });
