@@ -8,8 +8,8 @@ const base = ["protocol", "store", "platform"];
 /** What each top folder may import. */
 const FOLDERS = {
   protocol: [],
-  store: ["protocol"],
-  platform: ["protocol", "store", "keeper"],
+  platform: ["protocol"],
+  store: ["protocol", "platform"],
   screen: ["protocol"],
   digest: ["protocol"],
   masking: ["protocol"],

@@ -5,7 +5,7 @@ import { Socket } from "node:net";
 import { platform } from "../platform/index.js";
 import { Channel } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
-import type { EngineMethods, Held, StampedEvent } from "../protocol/keeper.js";
+import type { EngineMethods, HeldProgram, StampedEvent } from "../protocol/keeper.js";
 import { DEFAULTS, setting } from "../protocol/limits.js";
 import { ENGINE_PROTOCOL } from "../protocol/version.js";
 import { StateFolder } from "../store/folders.js";
@@ -51,7 +51,7 @@ async function main(): Promise<void> {
       if (!services) return recovery.onEvent(event, body);
       registry.get(event.id)?.receive(event, body);
       retention.onOutput(body.length, event.kind === "closed");
-    } else if (method === "held") recovery.onHeld(params as Held, body);
+    } else if (method === "held") recovery.onHeld(params as HeldProgram, body);
     else if (method === "mayStop")
       requireOutside({ principal: services?.principals.of(params as Peer) }, "stop termcue");
     else if (method === "stopping") services?.panes.freeze((params as EngineMethods["stopping"][0]).asked);

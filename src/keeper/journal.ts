@@ -1,6 +1,6 @@
 import type { Channel } from "../protocol/channel.js";
 import { NO_BODY } from "../protocol/frames.js";
-import type { Held, ProgramEvent, StampedEvent } from "../protocol/keeper.js";
+import type { HeldProgram, ProgramEvent, StampedEvent } from "../protocol/keeper.js";
 import { KiB, MiB } from "../protocol/limits.js";
 import { BlockPool } from "./block-pool.js";
 
@@ -12,7 +12,7 @@ const RETAINED_BYTES = 16 * MiB;
 const EVENT_BYTES = 200;
 
 /**
- * What a new engine needs to take over a program: its predecessor's last note and checkpoint, which the keeper does
+ * What a new engine needs to take over a program: its predecessor's last metadata and checkpoint, which the keeper does
  * not read, and every event since. It is all in memory, so recovery also works on a full disk or after a log
  * was trimmed.
  */
@@ -30,7 +30,7 @@ export class Journal {
 
   constructor(
     private readonly id: string,
-    public note: unknown,
+    public metadata: unknown,
     private readonly engine: () => Channel | undefined,
   ) {}
 
@@ -80,7 +80,7 @@ export class Journal {
 
   replay(pid: number): void {
     this.paused = false;
-    const held: Held = { id: this.id, pid, note: this.note };
+    const held: HeldProgram = { id: this.id, pid, metadata: this.metadata };
     this.engine()?.notify("held", held, this.checkpoint);
     this.sentSeq = this.seq - this.events.length;
     this.send();

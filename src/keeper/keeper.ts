@@ -67,8 +67,8 @@ export class Keeper {
       return { ...this.status, kept: Object.fromEntries(this.engineState) };
     },
     ready: () => void this.engine.ready(),
-    spawn: ({ note, ...launch }) => {
-      const started = this.spawn(launch, note).finally(() => this.starting.delete(started));
+    spawn: ({ metadata, ...launch }) => {
+      const started = this.spawn(launch, metadata).finally(() => this.starting.delete(started));
       this.starting.add(started);
       return started;
     },
@@ -86,8 +86,8 @@ export class Keeper {
     },
     forget: ({ id }) => void this.programs.delete(id),
     trimLog: ({ id, keepBytes }) => void this.program(id).log.trim(keepBytes),
-    note: ({ id, note }) => {
-      this.program(id).journal.note = note;
+    metadata: ({ id, metadata }) => {
+      this.program(id).journal.metadata = metadata;
     },
     checkpoint: ({ id, seq }, body) => {
       this.program(id).journal.save(seq, body);
@@ -112,7 +112,7 @@ export class Keeper {
     for (const { log } of this.live()) log.restore();
   }
 
-  private async spawn(launch: Launch, note: unknown): Promise<{ pid: number }> {
+  private async spawn(launch: Launch, metadata: unknown): Promise<{ pid: number }> {
     if (this.stopping) throw new TermcueError("engineUnavailable", "termcue is stopping. Try again.");
     const spawning = this.ptySystem.spawn(launch);
     const log = new RawLog(this.folder, launch.id, launch.size);
@@ -120,7 +120,7 @@ export class Keeper {
       log.close();
       throw error;
     });
-    const journal = new Journal(launch.id, note, () => this.engine.channel);
+    const journal = new Journal(launch.id, metadata, () => this.engine.channel);
     this.programs.set(launch.id, new Program(launch, child, journal, log));
     return { pid: child.pid };
   }

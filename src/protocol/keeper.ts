@@ -98,10 +98,10 @@ export interface ProcessStats {
 }
 
 /** A program as a new engine first hears of it. The checkpoint is the body; the events since then follow. */
-export interface Held {
+export interface HeldProgram {
   id: string;
   pid: number;
-  note: unknown;
+  metadata: unknown;
 }
 
 export interface KeeperStatus {
@@ -123,7 +123,7 @@ export interface KeeperMethods {
   /** `kept` is what earlier engines gave it to keep. */
   attach: [object, KeeperStatus & { kept: Record<string, unknown> }];
   ready: [object, undefined];
-  spawn: [Launch & { note: unknown }, { pid: number }];
+  spawn: [Launch & { metadata: unknown }, { pid: number }];
   /** It gives a quick program a moment to echo, or to answer and be probed: a whole turn in one request. */
   write: [{ id: string } & Write, ProbeResult | undefined];
   /** The emulator's reply to the queries in event `seq`. Dropped if an earlier engine gave it. */
@@ -142,7 +142,7 @@ export interface KeeperMethods {
   pause: [{ id: string; paused: boolean }, undefined];
   forget: [{ id: string }, undefined];
   trimLog: [{ id: string; keepBytes: number }, undefined];
-  note: [{ id: string; note: unknown }, undefined];
+  metadata: [{ id: string; metadata: unknown }, undefined];
   checkpoint: [{ id: string; seq: number }, undefined];
   /** Holds a value for later engines, or forgets it. */
   keep: [{ key: string; value?: unknown }, undefined];

@@ -63,7 +63,7 @@ test("a new engine learns of a viewer's fit, and gives the size back when that v
 test("the size comes back when a viewer and the engine are killed together", async ({ terminals, place }) => {
   const app = await terminals.open("app", "cat", OWN);
   const { person } = await viewerOf(terminals, app, "person", 80, 24);
-  const [{ pid }, { enginePid }] = [await person.info(), await terminals.status()];
+  const [{ pid }, { enginePid }] = [await person.info(), await place.json(["status"])];
   process.kill(enginePid, "SIGSTOP");
   for (const each of [pid, enginePid]) process.kill(each, "SIGKILL");
   await hasSize(app, OWN);

@@ -1,4 +1,4 @@
-import type { Held, StampedEvent } from "../../protocol/keeper.js";
+import type { HeldProgram, StampedEvent } from "../../protocol/keeper.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { KeeperLink } from "../core/keeper-link.js";
 import type { Metadata } from "../core/terminal/state.js";
@@ -17,9 +17,9 @@ export class Recovery {
     private readonly saver: Saver,
   ) {}
 
-  onHeld({ pid, note }: Held, checkpoint: Buffer): void {
+  onHeld({ pid, metadata }: HeldProgram, checkpoint: Buffer): void {
     const saved = checkpoint.length > 0 ? JSON.parse(checkpoint.toString()) : undefined;
-    const terminal = new Terminal(note as Metadata, saved, pid, this.folder, this.keeper);
+    const terminal = new Terminal(metadata as Metadata, saved, pid, this.folder, this.keeper);
     terminal.log.recover();
     this.held.set(terminal.id, terminal);
     this.saver.follow(terminal);

@@ -66,7 +66,7 @@ export class Saver implements TerminalStore {
 
   private saveMetadata(terminal: Terminal): void {
     if (this.held.has(terminal)) {
-      this.keeper.tell("note", { id: terminal.id, note: terminal.metadata });
+      this.keeper.tell("metadata", { id: terminal.id, metadata: terminal.metadata });
       this.saveSoon(terminal);
     } else if (terminal.lifecycle !== "removed") this.record(terminal);
   }
@@ -137,7 +137,7 @@ export class Saver implements TerminalStore {
   private checkpoint(terminal: Terminal): void {
     const { id, metadata, progress } = terminal;
     // A redraw may have moved cursors, and the event that says so is about to be dropped.
-    this.keeper.tell("note", { id, note: metadata });
+    this.keeper.tell("metadata", { id, metadata });
     this.keeper.tell("checkpoint", { id, seq: progress.seq }, Buffer.from(JSON.stringify(terminal.checkpoint)));
     this.held.set(terminal, 0);
   }

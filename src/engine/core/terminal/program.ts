@@ -33,7 +33,7 @@ export class Program {
   }
 
   async spawn(launch: Launch, metadata: Metadata): Promise<number> {
-    return (await this.change("spawn", { ...launch, note: metadata })).pid;
+    return (await this.change("spawn", { ...launch, metadata })).pid;
   }
 
   async write({ parts, tag, until, secrets }: Write): Promise<Probe | undefined> {
