@@ -51,6 +51,14 @@ const ENGINE = [
   "main.ts",
 ];
 
+/** The parts of platform/ that load native modules, and who may import them. Nobody may import a back end. */
+const PLATFORM = {
+  "platform/index.ts": ["keeper", "engine"],
+  "platform/keeper.ts": ["keeper"],
+};
+const isSealed = (target, folder) =>
+  folder !== "platform" && (/^platform\/(?!types\/).*\//.test(target) || PLATFORM[target]?.includes(folder) === false);
+
 const source = process.argv[2] ?? "src";
 const files = readdirSync(source, { recursive: true }).filter((path) => /\.tsx?$/.test(path));
 const folderOf = (file) => file.split("/")[0];
@@ -77,7 +85,7 @@ for (const [file, targets] of graph) {
   for (const target of targets) {
     const allowed =
       folderOf(target) === folder ? layerOf(target) <= layerOf(file) : FOLDERS[folder]?.includes(folderOf(target));
-    if (!allowed) faults.push(`${file}: may not import ${target}`);
+    if (!allowed || isSealed(target, folder)) faults.push(`${file}: may not import ${target}`);
   }
 }
 

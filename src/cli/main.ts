@@ -1,7 +1,7 @@
 import { Client, type Delivery } from "../client/client.js";
+import { refuseWindows } from "../platform/supported.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { printable } from "../protocol/one-line.js";
-import { refuseWindows } from "../protocol/platform.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
 import { EXIT } from "../tools/text/reply.js";

@@ -14,6 +14,7 @@ export async function startKeeper(folder: StateFolder): Promise<void> {
   // Nothing of this caller stays with the keeper: not its directory, its process group, its streams or its secrets.
   const env = Object.fromEntries(["PATH", "LD_LIBRARY_PATH", ...SETTINGS].map((name) => [name, process.env[name]]));
   const script = join(import.meta.dirname, "keeper.cjs");
+  // A small young generation holds the keeper at 62 MB after 6,000 turns, against 75 MB, and adds about 5 ms to the first call.
   const child = spawn(NODE, ["--max-semi-space-size=1", script, folder.path], {
     cwd: "/",
     env,

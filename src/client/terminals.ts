@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
+import { refuseWindows } from "../platform/supported.js";
 import { TermcueError } from "../protocol/errors.js";
-import { refuseWindows } from "../protocol/platform.js";
 import type { Reply, TerminalInfo } from "../protocol/types.js";
 import { Client } from "./client.js";
 import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";

@@ -8,7 +8,7 @@ import type { EngineBuild, EngineMethods } from "../protocol/keeper.js";
 import { isNewer } from "../protocol/version.js";
 import type { StateFolder } from "../store/folders.js";
 
-/** The engine's garbage is short-lived, and the default young generation would cost 30 MB under a flood. */
+/** A small young generation lowers the engine's peak memory by 3 to 7 MB, and adds about 4 ms to the first call. */
 const NODE_OPTIONS = ["--max-semi-space-size=2"];
 /** It differs between any two keepers, as a pid need not. */
 const BOOT_ID = `${process.pid}-${Date.now()}`;

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
-import { refuseWindows } from "../protocol/platform.js";
+import { refuseWindows } from "../platform/supported.js";
 import { agentFolder, keysBoundTo } from "./agent-folder.js";
 import { OPEN_ACTION, offerSettings } from "./companions.js";
 import { NOTICE } from "./notices.js";

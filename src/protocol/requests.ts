@@ -25,7 +25,7 @@ import {
   text,
 } from "./schemas.js";
 
-export type { ExecReply, Look, Results, Styled } from "./results.js";
+export type { CellStyle, ExecReply, Results, StyledScreen } from "./results.js";
 
 /** Who may make a request. In every case, the caller must also be allowed to reach the terminal that it names. */
 export type Access =

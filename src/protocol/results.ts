@@ -16,11 +16,11 @@ import type { Frame, State } from "./viewing.js";
 import type { WorkspaceSnapshot } from "./workspace.js";
 
 /** Colours as `#rrggbb`, after any inversion. The marks are letters: bold, italic, dim, underline, strike, overline. */
-export type Look = [text: string, ground: string, marks: string];
+export type CellStyle = [text: string, ground: string, marks: string];
 
 /** For each cell, its characters ("" in the second half of a wide one) and its place in the table of looks. */
-export interface Styled {
-  looks: Look[];
+export interface StyledScreen {
+  looks: CellStyle[];
   lines: { chars: string[]; looks: number[] }[];
 }
 
@@ -47,7 +47,7 @@ export interface Results {
   status: Status;
   info: TerminalInfo;
   screen: ScreenView;
-  picture: Styled & { view: ScreenView };
+  picture: StyledScreen & { view: ScreenView };
   /** A log's edition changes when it is trimmed, and pages of different editions do not fit together. */
   recording: {
     info: TerminalInfo;

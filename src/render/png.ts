@@ -2,7 +2,7 @@
 import type { Canvas, Paint } from "canvaskit-wasm";
 import { TermcueError } from "../protocol/errors.js";
 import { THEME } from "../protocol/palette.js";
-import type { Look, Results } from "../protocol/requests.js";
+import type { CellStyle, Results } from "../protocol/requests.js";
 import { CELL } from "../screen/cell-size.js";
 import type { Box } from "./boxes.js";
 import { Glyphs } from "./glyphs.js";
@@ -47,13 +47,17 @@ export async function renderPng(picture: Picture): Promise<Buffer> {
 }
 
 /** Calls `draw` with the canvas's origin at each character in turn. The cursor is a block behind its character. */
-function eachCell(picture: Picture, canvas: Canvas, draw: (chars: string, width: number, style: Look) => void): void {
+function eachCell(
+  picture: Picture,
+  canvas: Canvas,
+  draw: (chars: string, width: number, style: CellStyle) => void,
+): void {
   const { cursor } = picture.view;
   for (const [row, line] of picture.lines.entries()) {
     for (const [col, chars] of line.chars.entries()) {
       if (chars === "") continue;
       const cells = line.chars[col + 1] === "" ? 2 : 1;
-      const style = picture.looks[line.looks[col] as number] as Look;
+      const style = picture.looks[line.looks[col] as number] as CellStyle;
       const atCursor = cursor?.row === row && cursor.col >= col && cursor.col < col + cells;
       if (!atCursor && chars === " " && style[1] === THEME.background && !style[2]) continue;
       canvas.save();
@@ -65,7 +69,7 @@ function eachCell(picture: Picture, canvas: Canvas, draw: (chars: string, width:
 }
 
 /** Light on a dark cell and dark on a light one, so that it shows on any. */
-function cursorStyle([, background, marks]: Look): Look {
+function cursorStyle([, background, marks]: CellStyle): CellStyle {
   const [red, green, blue] = Buffer.from(background.slice(1), "hex") as unknown as [number, number, number];
   const light = 0.3 * red + 0.59 * green + 0.11 * blue > 128;
   return light ? [THEME.foreground, THEME.background, marks] : [THEME.background, THEME.foreground, marks];
@@ -86,12 +90,12 @@ class Painter {
     this.glyphs = new Glyphs(rasterizer, canvas, this.paint);
   }
 
-  background(width: number, [, background]: Look): void {
+  background(width: number, [, background]: CellStyle): void {
     this.colour(background, 1);
     this.fill([0, 0, width, CELL.height]);
   }
 
-  text(chars: string, width: number, [colour, , marks]: Look): void {
+  text(chars: string, width: number, [colour, , marks]: CellStyle): void {
     const shape = shapeOf(chars);
     const opacity = marks.includes("d") ? DIM_OPACITY : 1;
     this.colour(colour, opacity * ((shape && "boxes" in shape && shape.opacity) || 1));

@@ -10,6 +10,11 @@ test.for([
     { "engine/core/waits/a.ts": "../../supervision/b.js" },
     "engine/core/waits/a.ts: may not import engine/supervision/b.js",
   ],
+  [
+    "a back end's import",
+    { "keeper/a.ts": "../platform/linux/b.js" },
+    "keeper/a.ts: may not import platform/linux/b.js",
+  ],
   ["a cycle", { "hub/a.ts": "./b.js", "hub/b.ts": "./a.js" }, "A cycle: hub/a.ts -> hub/b.ts -> hub/a.ts"],
   ["a file in no layer", { "engine/a.ts": "node:fs" }, "engine/a.ts: it has no place in the table of layers"],
 ])("the import check refuses %s", async ([, files, fault], { place }) => {

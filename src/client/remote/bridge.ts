@@ -1,7 +1,9 @@
 // With `--via`, the client runs `termcue bridge` on the other machine to forward its requests. The bridge is that
 // engine's caller, so programs get the bridge's directory, environment and umask.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { localHost } from "../../platform/shells.js";
 import { type BridgeControl, joined, keepWatch, type Machine } from "../../protocol/bridge.js";
 import { Channel } from "../../protocol/channel.js";
 import { TermcueError } from "../../protocol/errors.js";
@@ -52,7 +54,7 @@ export class Bridge {
   }
 
   private get machine(): Machine {
-    const { platform, env } = process;
+    const { platform, env } = localHost();
     return { stateDir: this.client.stateDir, platform, shell: env.SHELL, shells: USUAL_SHELLS.filter(existsSync) };
   }
 

@@ -1,4 +1,4 @@
-import { TermcueError } from "./errors.js";
+import { TermcueError } from "../protocol/errors.js";
 
 /** Each way into termcue calls this first: the command line, `connect()` and the Pi extension. */
 export function refuseWindows(): void {
