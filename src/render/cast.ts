@@ -16,7 +16,7 @@ export type Source = Results["recording"] & { raw: Pages; timing: Pages };
 type Write = (text: string) => Promise<void>;
 
 export async function writeCast(source: Source, write: Write): Promise<Omit<Exported, "name" | "file">> {
-  const { spans, durationMs, sizeLost } = await survey(source);
+  const { spans, durationMs, sizeLost } = await findSpans(source);
   const cast = new Cast(source, durationMs, write);
   const raw = new RawReader(source.raw, spans);
   let untimed = false;
@@ -43,7 +43,7 @@ export async function writeCast(source: Source, write: Write): Promise<Omit<Expo
 }
 
 /** What only the end of the timing log tells. `sizeLost`: the last resize may be among the dropped entries. */
-async function survey(source: Source): Promise<{ spans: Span[]; durationMs: number; sizeLost: boolean }> {
+async function findSpans(source: Source): Promise<{ spans: Span[]; durationMs: number; sizeLost: boolean }> {
   const found = { spans: [{ start: 0, end: 0, at: 0 }], durationMs: 0, sizeLost: false };
   for await (const entries of entriesOf(source.timing, source.timingBytes)) {
     for (const entry of entries) {
