@@ -45,6 +45,10 @@ export interface TerminalIdleOptions extends TerminalWaitOptions {
 export interface ReplyOptions extends TerminalWaitOptions {
   /** Return when this shows in new output. A new prompt or an exit still ends the wait. */
   until?: ExpectPattern;
+  /** Return when the program has printed something new and gone idle, whether or not it is known to watch files. */
+  settled?: boolean;
+  /** Return when this has left the screen. */
+  gone?: ExpectPattern;
   /** Longer output keeps its head and tail. Default: 5,000, at four characters a token. */
   maxTokens?: number;
   /** Longer output becomes a digest instead: its trouble and its odd lines. A build's routine lines go in any case. */

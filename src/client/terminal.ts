@@ -30,9 +30,13 @@ import type {
 import { patternOf } from "./requests.js";
 
 /** @internal */
-export function replying({ until, maxTokens, digest }: ReplyOptions): Omit<Params<"wait">, "terminal"> {
+export function replying({ until, settled, gone, maxTokens, digest }: ReplyOptions): Omit<Params<"wait">, "terminal"> {
   return {
-    condition: until === undefined ? undefined : { until: patternOf(until) },
+    condition: {
+      until: until === undefined ? undefined : patternOf(until),
+      settled,
+      gone: gone === undefined ? undefined : patternOf(gone),
+    },
     maxTokens,
     digest: digest ? "always" : undefined,
   };

@@ -55,6 +55,8 @@ export const condition = T.Object(
     url: Optional(text),
     quietMs: Optional(millis),
     exit: flag,
+    settled: flag,
+    gone: Optional(pattern),
   },
   strict,
 );

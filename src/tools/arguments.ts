@@ -19,6 +19,8 @@ export const WAITING = {
   url: { type: "string", value: "URL", help: "Wait until this URL answers" },
   idle: { type: "integer", value: "MS", help: "Wait for this long a silence" },
   exit: { type: "boolean", help: "Wait for the program to end" },
+  settled: { type: "boolean", help: "Wait until it has printed something new and gone idle" },
+  gone: { type: "string", value: "TEXT", help: "Wait until this text has left the screen" },
   timeout: { type: "integer", value: "MS", help: `Stop waiting after this long (default ${DEFAULTS.timeoutMs})` },
   ...MAX_TOKENS,
   digest: { type: "boolean", help: "Give a digest of any output that is too long, also with --json" },
@@ -39,13 +41,21 @@ export function waitingParams(
   values: Values<typeof WAITING>,
   { json }: Context,
 ): { condition: Condition; maxTokens?: number; digest?: DigestMode } {
-  const { until, regex, port, url, idle, exit, maxTokens } = values;
+  const { until, regex, port, url, idle, exit, settled, gone, maxTokens } = values;
   if (until !== undefined && regex !== undefined) {
     throw new TermcueError("invalidRequest", "A wait takes one condition. Give either text or a regular expression.");
   }
   const pattern = regex === undefined ? undefined : { source: regex, flags: "m" };
   return {
-    condition: { until: until === undefined ? pattern : { source: until }, port, url, quietMs: idle, exit },
+    condition: {
+      until: until === undefined ? pattern : { source: until },
+      port,
+      url,
+      quietMs: idle,
+      exit,
+      settled,
+      gone: gone === undefined ? undefined : { source: gone },
+    },
     maxTokens,
     digest: values.digest ? "always" : json ? undefined : "auto",
   };

@@ -59,6 +59,8 @@ export interface Call {
   probed?: { probe: Probe; seq: number };
   /** Set if the caller will confirm that the answer has arrived. It is told which terminal holds the receipt. */
   awaitConfirmation?: (terminal: Terminal) => void;
+  /** How many terminals it waits on, if several. */
+  waitsOn?: number;
   /** Throws if the call's input may not be written. It runs at the last moment. */
   check?: () => void;
   /** Set if the caller wants partial results while it waits. */

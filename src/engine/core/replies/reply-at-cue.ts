@@ -4,7 +4,7 @@ import type { Call } from "../call.js";
 import { improveExcerpt } from "../log/digests.js";
 import type { Terminal } from "../terminal/terminal.js";
 import { isMet } from "../waits/conditions.js";
-import { awaitOutcome, type Goal } from "../waits/outcome.js";
+import { awaitOutcome, type Goal, type Outcome } from "../waits/outcome.js";
 import { overtakenCommand } from "../waits/own-command.js";
 import { Wait } from "../waits/wait.js";
 import { deliver } from "./reply.js";
@@ -14,7 +14,11 @@ export type ReplyGoal = Goal & { maxTokens?: number; digest?: DigestMode };
 /** Waits for the next cue or for the goal's condition, and makes the reply. */
 export async function replyAtCue(terminal: Terminal, call: Call, goal: ReplyGoal): Promise<Reply> {
   terminal.cursors.join(call.caller.owner, terminal.progress.seq);
-  const found = await awaitOutcome(new Wait(terminal, call), goal);
+  return replyTo(terminal, call, await awaitOutcome(new Wait(terminal, call), goal), goal);
+}
+
+/** Makes the reply for a wait that has ended. */
+export async function replyTo(terminal: Terminal, call: Call, found: Outcome, goal: ReplyGoal): Promise<Reply> {
   const met = goal.condition && (await isMet(goal.condition, found.cue, terminal, call));
   // Another caller's input may have come in since the wait last looked.
   const command = met ? undefined : overtakenCommand(terminal, call);

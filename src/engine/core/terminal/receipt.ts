@@ -21,6 +21,7 @@ export interface Receipt {
   /** The last question that was reported to anyone. */
   anyQuestion?: Transition<Question>;
   command?: Transition<number>;
+  announced?: Transition<string>;
   /** The guard on a password prompt that it lifted. */
   secretAt?: number;
   undelivered?: number;

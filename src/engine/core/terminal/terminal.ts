@@ -103,6 +103,12 @@ export class Terminal extends TerminalContent {
     return this.isUnnamed && heard && (this.closed || this.progress.leftovers?.length === 0);
   }
 
+  /** What runs in it now has given the cue `listening`, and so is not expected to end. */
+  get isService(): boolean {
+    const { ports, portsPrompt } = this.cursors.state;
+    return ports.length > 0 && portsPrompt === this.shell?.state.prompts;
+  }
+
   get metadata(): Metadata {
     const { spec, cursors, control, exclusive, sizeBeforeFit } = this;
     return { version: STATE_VERSION, spec, cursors: cursors.state, control, exclusive, sizeBeforeFit };

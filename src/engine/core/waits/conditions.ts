@@ -12,10 +12,12 @@ import { Wait } from "./wait.js";
 
 /** Call it before anything is started or typed. Returns nothing for a condition that asks for nothing. */
 export function checkCondition(condition: Condition | undefined): Condition | undefined {
-  const { until, port, url, quietMs, exit } = condition ?? {};
-  const count = [until, port, url, quietMs, exit || undefined].filter((part) => part !== undefined).length;
+  const { until, port, url, quietMs, exit, settled, gone } = condition ?? {};
+  const count = [until, port, url, quietMs, exit || undefined, settled || undefined, gone].filter(
+    (part) => part !== undefined,
+  ).length;
   if (count > 1) throw new TermcueError("invalidRequest", "A wait takes one condition. Make a call for each.");
-  if (until) compile(until);
+  for (const pattern of [until, gone]) if (pattern) compile(pattern);
   if (condition) targetOf(condition);
   return count === 1 ? condition : undefined;
 }

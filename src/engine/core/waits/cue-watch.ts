@@ -39,7 +39,7 @@ export class CueWatch {
     // Where it is slow to learn whether anything runs, that is asked only when all else speaks for a guess.
     if (verdict?.evidence === "screen" && this.probed?.reading === "unknown") verdict = await this.probe(true);
     const working = eager && (this.probed?.runnable || this.probed?.pending);
-    wait.checkIn(working ? 0 : Math.min(Math.max(1, terminal.quietMs / 8), SLOW_PROBE_MS));
+    wait.checkIn(working ? 0 : wait.paced(Math.min(Math.max(1, terminal.quietMs / 8), SLOW_PROBE_MS)));
     if (!verdict || !this.probed) return undefined;
     const { cue, evidence } = verdict;
     const prompt = { cue, evidence, question: questionOf(terminal), seq: terminal.progress.seq };

@@ -5,6 +5,7 @@ import type { FinishedCommand } from "../terminal/commands.js";
 import type { Question } from "../terminal/cursor.js";
 import type { DetectedPrompt } from "../terminal/terminal.js";
 import { CueWatch, isNew } from "./cue-watch.js";
+import { GoneWatch } from "./gone-watch.js";
 import { overtakenCommand } from "./own-command.js";
 import { Partials } from "./partials.js";
 import { PatternWatch } from "./pattern-watch.js";
@@ -28,6 +29,8 @@ export interface Goal {
   from: number;
   /** The question that the caller knows of, which does not end the wait unless it is certain and all that is awaited. */
   known?: Question;
+  /** The known question does not end it in any case. */
+  onlyNew?: boolean;
   /** Questions do not end the wait at all. */
   patient?: boolean;
   /** Give up after this much quiet in which it cannot be told whether the program waits. */
@@ -39,17 +42,22 @@ function mayBeWaiting(probe: ProbeResult | undefined): boolean {
 }
 
 /** Waits for the next cue, or for a condition. */
-export async function awaitOutcome(wait: Wait, { condition, from, known, patient, blindMs }: Goal): Promise<Outcome> {
+export async function awaitOutcome(
+  wait: Wait,
+  { condition, from, known, onlyNew, patient, blindMs }: Goal,
+): Promise<Outcome> {
   const { terminal } = wait;
   const cues = new CueWatch(wait);
   const stats = new StatsWatch(wait);
   const patterns = condition?.until && new PatternWatch(wait, [condition.until], from, false);
+  const gone = condition?.gone && new GoneWatch(wait, condition.gone);
   const target = condition && targetOf(condition);
   const server = target && new ServerWatch(wait, stats, target);
 
   const met = async (): Promise<Outcome | undefined> => {
     const found = patterns?.check();
     if (found) return { cue: "match", match: found.match };
+    if (gone?.check()) return { cue: "match" };
     const { quietMs } = condition ?? {};
     if (quietMs !== undefined && !terminal.ended && !wait.midFrame && wait.hasLasted(terminal.activeAt, quietMs))
       return { cue: "match" };
@@ -66,13 +74,13 @@ export async function awaitOutcome(wait: Wait, { condition, from, known, patient
     const command = seeksCue ? overtakenCommand(terminal, wait.call) : undefined;
     if (command && patterns) patterns.limit = command.end.to.offset;
     const outcome = condition && (await met());
-    if (outcome || patterns?.behind) return outcome;
+    if (outcome || patterns?.behind || gone?.undecided) return outcome;
     if (command) return { cue: "done", command };
     if (terminal.ended) return { cue: "exit" };
     // While a person has control, the questions are theirs.
     if (terminal.control && !patient)
       return terminal.control.told.includes(wait.call.caller.owner) ? undefined : { cue: "user" };
-    const isCertain = !condition && detected?.evidence !== "screen";
+    const isCertain = !condition && !onlyNew && detected?.evidence !== "screen";
     // A server may well show a prompt too, and is tried first.
     if (detected && (isCertain || isNew(detected, known)) && !server?.undecided) return detected;
     if (blindMs !== undefined && mayBeWaiting(cues.probed) && wait.hasLasted(terminal.activeAt, blindMs)) {

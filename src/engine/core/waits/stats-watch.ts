@@ -19,7 +19,8 @@ export class StatsWatch {
     const { wait } = this;
     const { terminal, call } = wait;
     const last = this.latest?.at ?? call.startedAt;
-    const interval = Math.min(Math.max(FIRST_MS, (last - Math.max(call.startedAt, terminal.activeAt)) / 4), SLOWEST_MS);
+    const silentMs = last - Math.max(call.startedAt, terminal.activeAt);
+    const interval = wait.paced(Math.min(Math.max(FIRST_MS, silentMs / 4), SLOWEST_MS));
     const busy = terminal.quietMs < FIRST_MS && !wait.hasLasted(last, SLOWEST_MS);
     const due = wait.hasLasted(Math.max(last, busy ? terminal.activeAt : 0), interval);
     if (!due && (!forPorts || this.latest?.runnable || !this.hasRipePort())) return undefined;

@@ -6,6 +6,9 @@ import type { Terminal } from "../terminal/terminal.js";
 /** A program that dies inside a synchronized frame never closes it. */
 const FRAME_MS = 2000;
 
+/** Programs seldom begin to ask or to listen without a word, so after this much silence a look can wait. */
+const SILENT_MS = 2000;
+
 /**
  * The one way to wait. A check runs after each event and whenever it asks to, until it finds
  * something, the call's deadline passes or the call is cancelled.
@@ -96,6 +99,11 @@ export class Wait extends Waiting {
       if (rewritten) this.onRewrite?.(rewritten);
       this.wake();
     });
+  }
+
+  /** The time between two looks at a silent terminal grows with the number of terminals that the call waits on. */
+  paced(ms: number): number {
+    return this.terminal.quietMs < SILENT_MS ? ms : ms * Math.ceil((this.call.waitsOn ?? 1) / 2);
   }
 
   /** The program is drawing a frame that should not be seen half done. */
