@@ -4,8 +4,9 @@ import { quote, TermcueError } from "../protocol/errors.js";
 import { printable } from "../protocol/one-line.js";
 import { shellQuote } from "../protocol/shell-quote.js";
 import { VERSION } from "../protocol/version.js";
+import { runWithNews } from "../tools/text/news.js";
 import { EXIT } from "../tools/text/reply.js";
-import type { Options, Phrasing, Result, Verb } from "../tools/verb.js";
+import type { Context, Options, Phrasing, Result, Verb } from "../tools/verb.js";
 import { helpFor, overview } from "./help.js";
 import { machinesFor } from "./machines.js";
 import { optionName, parse } from "./parse.js";
@@ -74,7 +75,16 @@ async function perform(
   const client = new Client({ owner, durable: true, space: values.space as string | undefined, via: vias?.[0] });
   const again = ["space", "owner"].map((key) => (values[key] ? ` --${key}=${shellQuote(String(values[key]))}` : ""));
   const options = { defer: (delivery: Delivery) => deliveries.push(delivery) };
-  return verb.run(values as never, { client, options, phrase: phrasing(option + again.join("")), vias, json });
+  const stream: Context["stream"] = ({ data, text }) =>
+    new Promise((resolve) => print(process.stdout, json ? JSON.stringify(data) : text, 0, (error) => resolve(!error)));
+  return runWithNews(verb, values as never, {
+    client,
+    options,
+    phrase: phrasing(option + again.join("")),
+    vias,
+    json,
+    stream,
+  });
 }
 
 function verbNamed(verbs: Verb[], name: string): Verb {
@@ -83,9 +93,15 @@ function verbNamed(verbs: Verb[], name: string): Verb {
   throw new TermcueError("invalidRequest", `${quote(name)} is not a termcue command. See \`termcue --help\`.`);
 }
 
-function print(stream: NodeJS.WriteStream, text: string, status: number, onWritten?: () => void): void {
+function print(
+  stream: NodeJS.WriteStream,
+  text: string,
+  status: number,
+  onWritten?: (error?: Error | null) => void,
+): void {
   process.exitCode = status;
   // A reader that has seen enough, as head has, is no failure.
-  if (text) stream.on("error", () => {}).write(`${text}\n`, onWritten);
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  if (text) stream.write(`${text}\n`, onWritten);
   else onWritten?.();
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { quote, TermcueError } from "../protocol/errors.js";
+import { millisecondsOf } from "../tools/duration.js";
 import type { Argument, Verb } from "../tools/verb.js";
 
 export const COMMON = {
@@ -64,12 +65,12 @@ export function parse(verb: Verb, words: string[]): Parsed {
   return parsed;
 }
 
-function convert(value: string | undefined, label: string, { type, fromInput, value: unit }: Argument): Parsed[string] {
+function convert(value: string | undefined, label: string, { type, fromInput }: Argument): Parsed[string] {
   if (fromInput && value === "-") return readInput();
+  if (type === "duration" && value !== undefined) return millisecondsOf(value, label);
   if (type !== "integer" || value === undefined) return value;
   if (/^\d+$/.test(value)) return Number(value);
-  const wanted = unit === "MS" ? "a whole number of milliseconds" : "a whole number";
-  throw new TermcueError("invalidRequest", `${label} takes ${wanted}, not ${quote(value)}.`);
+  throw new TermcueError("invalidRequest", `${label} takes a whole number, not ${quote(value)}.`);
 }
 
 /** The decoder drops a byte-order mark. */
@@ -92,7 +93,10 @@ function explained<T>(verb: Verb, action: () => T): T {
     const cause = (error as Error).message
       .split(/\.\s/)[0]
       ?.replace(verb.args.text ? /^Unknown option.*/s : /^$/, "Unknown option");
-    throw misuse(verb, `${cause}. Put -- before arguments that start with a dash, or write --option=VALUE.`);
+    const unknown = (error as NodeJS.ErrnoException).code === "ERR_PARSE_ARGS_UNKNOWN_OPTION";
+    const options = [...optionsOf(verb), ...Object.entries(COMMON)].map(([key]) => `--${optionName(key)}`);
+    const valid = unknown ? ` The options are ${options.join(", ")}.` : "";
+    throw misuse(verb, `${cause}.${valid} Put -- before arguments that start with a dash, or write --option=VALUE.`);
   }
 }
 

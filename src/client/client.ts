@@ -4,6 +4,7 @@ import { Channel, type Handler } from "../protocol/channel.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { Marks } from "../protocol/keeper.js";
 import { DEFAULTS, LIMITS } from "../protocol/limits.js";
+import type { TerminalEvent } from "../protocol/news.js";
 import type { Envelope, Hello, Method, Params, Results, Scope } from "../protocol/requests.js";
 import type { PartialReply } from "../protocol/types.js";
 import { defaultStateDir, StateFolder } from "../store/folders.js";
@@ -34,6 +35,8 @@ export interface CallOptions {
   scope?: Scope;
   /** Called with the newest output, a few times a second, while the call waits. */
   onPartial?: (partial: PartialReply) => void;
+  /** Called as the call succeeds, if some of the caller's other terminals have ended or begun to ask. Each is named once. */
+  onNews?: (news: TerminalEvent[]) => void;
   /** For a caller that has yet to pass the answer on. Without it, an answer counts as delivered when the call resolves. */
   defer?: (delivery: Delivery) => void;
 }
@@ -45,7 +48,20 @@ export interface Delivery {
 }
 
 /** The calls whose answers use up output or news. */
-const CONSUMING = new Set<Method>(["start", "wait", "send", "run", "click", "type", "read", "exec", "execWrite"]);
+const CONSUMING = new Set<Method>([
+  "start",
+  "restart",
+  "wait",
+  "waitAny",
+  "waitAll",
+  "send",
+  "run",
+  "click",
+  "type",
+  "read",
+  "exec",
+  "execWrite",
+]);
 
 /** Makes calls to the engine. A call that loses its connection is made again, and the engine does nothing twice. */
 export class Client {
@@ -57,6 +73,7 @@ export class Client {
   private remoteMachine: Remote | undefined;
   private readonly keyPrefix = `${process.pid}-${Math.random().toString(36).slice(2)}-`;
   private readonly partials = new Map<string, (partial: PartialReply) => void>();
+  private readonly news = new Map<string, TerminalEvent[]>();
   /** The keys of cancelled calls that no engine has heard of yet. */
   private readonly unsentCancels: string[] = [];
   private keys = 0;
@@ -86,7 +103,7 @@ export class Client {
   }
 
   call<M extends Method>(method: M, params: Params<M>, options: CallOptions = {}): Promise<Results[M]> {
-    const { signal, onPartial, scope = this.scope } = options;
+    const { signal, onPartial, onNews, scope = this.scope } = options;
     const timeoutMs = Math.min(options.timeoutMs ?? DEFAULTS.timeoutMs, LIMITS.timeoutMs);
     const envelope: Envelope = {
       key: this.keyPrefix + ++this.keys,
@@ -94,7 +111,9 @@ export class Client {
       timeoutMs,
       progress: onPartial && true,
       // Over a link that would double the frames of a turn, so there only a caller that passes the answer on does it.
-      confirms: (CONSUMING.has(method) && (!this.via || options.defer !== undefined)) || undefined,
+      confirms:
+        ((CONSUMING.has(method) || onNews !== undefined) && (!this.via || options.defer !== undefined)) || undefined,
+      news: onNews && true,
       params,
     };
     if (signal?.aborted) return Promise.reject(cancelled(signal));
@@ -107,9 +126,12 @@ export class Client {
         this.partials.delete(envelope.key);
         signal?.removeEventListener("abort", onAbort);
         finish();
+        this.news.delete(envelope.key);
       };
       const succeed = (result: Results[M]): void => {
         if (envelope.confirms) this.deliver(envelope.key, options.defer);
+        const news = this.news.get(envelope.key);
+        if (news?.length) onNews?.(news);
         resolve(result);
       };
       const giveUp = (error: TermcueError): void => {
@@ -120,6 +142,7 @@ export class Client {
       const limit = Math.min((timeoutMs || 0) + 2 * PATIENCE_MS, LIMITS.timeoutMs);
       const timer = setTimeout(() => giveUp(unresponsive(new StateFolder(this.stateDir), this.via)), limit);
       signal?.addEventListener("abort", onAbort);
+      if (onNews) this.news.set(envelope.key, []);
       if (onPartial) this.partials.set(envelope.key, onPartial);
       this.persist<Results[M]>(method, envelope, () => over).then(
         (result) => settle(() => succeed(result)),
@@ -152,7 +175,7 @@ export class Client {
   async remote(via: string): Promise<Remote> {
     const { Remote } = await import("./remote/remote.js");
     if (this.closed) throw closedByCaller();
-    this.remoteMachine ??= new Remote(via, this.onPartial);
+    this.remoteMachine ??= new Remote(via, this.onNotice);
     return this.remoteMachine;
   }
 
@@ -222,16 +245,17 @@ export class Client {
     const hello: Hello = { owner, durable, tied, person, standby, marks: ownMarks() };
     if (this.via) return (await this.remote(this.via)).dial(hello, passive, midCall);
     const { socket } = await inOwnSandbox(this.stateDir, (folder) => dialEngine(folder, passive));
-    const channel = new Channel(socket, { maxOutgoingBytes: LIMITS.requestBytes, handle: this.onPartial });
+    const channel = new Channel(socket, { maxOutgoingBytes: LIMITS.requestBytes, handle: this.onNotice });
     channel.notify("hello", hello);
     // Each call's timer keeps the process alive for as long as the call lasts.
     socket.unref();
     return channel;
   }
 
-  private readonly onPartial: Handler = (_method, notice) => {
-    const { key, partial } = notice as { key: string; partial: PartialReply };
-    this.partials.get(key)?.(partial);
+  private readonly onNotice: Handler = (method, notice) => {
+    const { key, partial, events } = notice as { key: string; partial: PartialReply; events: TerminalEvent[] };
+    if (method === "partial") this.partials.get(key)?.(partial);
+    else if (this.news.has(key)) this.news.set(key, events);
   };
 
   private deliver(key: string, defer: CallOptions["defer"]): void {

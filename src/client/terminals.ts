@@ -1,9 +1,11 @@
 import { hostname } from "node:os";
 import { refuseWindows } from "../platform/supported.js";
 import { TermcueError } from "../protocol/errors.js";
+import type { AllEnded, AnyReply, TerminalEvent } from "../protocol/news.js";
 import type { Reply, TerminalInfo } from "../protocol/types.js";
 import { Client } from "./client.js";
-import type { ConnectOptions, RunOptions, TerminalOpenOptions } from "./options.js";
+import { eventsOf } from "./events.js";
+import type { ConnectOptions, ReplyOptions, RunOptions, TerminalOpenOptions, TerminalWaitOptions } from "./options.js";
 import { commandFields, launchOf } from "./requests.js";
 import { replying, Terminal } from "./terminal.js";
 import { viaOf } from "./via.js";
@@ -53,6 +55,26 @@ export class Terminals {
     const { name, pipe, cwd, env, cols, rows, shell, mask } = options;
     const launch = launchOf({ name, ...commandFields(command), pipe, cwd, env, cols, rows, shell, mask });
     return (await this.#client.call("start", { launch, oneShot: true, ...replying(options) }, options)).reply;
+  }
+
+  /** The first new cue of any of these terminals, or of this owner's if none is named. It takes nothing from the others. */
+  waitAny(names: string[] = [], options: ReplyOptions = {}): Promise<AnyReply> {
+    return this.#client.call("waitAny", { names: names.length > 0 ? names : undefined, ...replying(options) }, options);
+  }
+
+  /** Waits until all of these have ended, or one cannot go on without input. With no names it means this owner's jobs. */
+  waitAll(names: string[] = [], options: TerminalWaitOptions = {}): Promise<AllEnded> {
+    return this.#client.call("waitAll", { names: names.length > 0 ? names : undefined }, options);
+  }
+
+  /** Each end and each question in the space, until the signal aborts. It moves no reply cursor. */
+  events({ signal }: { signal?: AbortSignal } = {}): AsyncGenerator<TerminalEvent> {
+    return eventsOf(this.#client, { signal });
+  }
+
+  /** Ends the program if it runs, and starts the same command with the same options in this process's environment. */
+  restart(name: string, options: ReplyOptions = {}): Promise<Reply> {
+    return this.#client.call("restart", { terminal: { name }, launch: launchOf({}), ...replying(options) }, options);
   }
 
   /** Running and ended, whoever opened them. */

@@ -12,6 +12,7 @@ import { StateFolder } from "../store/folders.js";
 import { KeeperLink, openLink } from "./core/keeper-link.js";
 import { Registry } from "./core/registry.js";
 import { FolderRepair } from "./persistence/folder-repair.js";
+import { FormerTerminals } from "./persistence/former-terminals.js";
 import { Records } from "./persistence/records.js";
 import { Recovery } from "./persistence/recovery.js";
 import { Retention } from "./persistence/retention.js";
@@ -31,7 +32,8 @@ async function main(): Promise<void> {
   const saver = new Saver(folder, keeper, records);
   const registry = new Registry(folder, keeper, saver);
   const recovery = new Recovery(folder, keeper, records, saver);
-  const retention = new Retention(folder, registry, saver);
+  const former = new FormerTerminals(folder, keeper);
+  const retention = new Retention(folder, registry, saver, former);
   const repair = new FolderRepair(folder, keeper, registry, saver);
   let calls = 0;
   let services: Services | undefined;
@@ -69,7 +71,7 @@ async function main(): Promise<void> {
   platform.daemon.closeInheritedDescriptors();
   const { kept, ...keeperStatus } = await attached;
   registry.adopt(recovery.finish());
-  const ready = createServices({ folder, keeperStatus, registry, repair }, { keeper, inherited: kept }, bootId);
+  const ready = createServices({ folder, keeperStatus, registry, repair, former }, { keeper, inherited: kept }, bootId);
   services = ready;
   registry.events.on("lifecycle", () => idle.refresh());
   ready.origins.events.on("changed", () => idle.refresh());

@@ -1,7 +1,10 @@
 import type { Client } from "../client/client.js";
 import { checked } from "../protocol/check.js";
+import { CONDITIONS } from "../tools/arguments.js";
+import { millisecondsOf } from "../tools/duration.js";
 import { VERBS } from "../tools/table.js";
 import { SeenScreens } from "../tools/text/changes.js";
+import { runWithNews } from "../tools/text/news.js";
 import { oneLine } from "../tools/text/plain.js";
 import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
 import { Directories } from "./directories.js";
@@ -9,6 +12,14 @@ import { MAX_WAIT_MS, type Tool } from "./tool.js";
 
 const OWN_CWD = "Absolute path you work in";
 const FAR_CWD = 'Directory on the other machine, where this runs; "." is its default';
+
+const JSON_TYPES: Record<Argument["type"], object> = {
+  string: { type: "string" },
+  integer: { type: "integer" },
+  duration: { type: ["integer", "string"] },
+  boolean: { type: "boolean" },
+  strings: { type: "array", items: { type: "string" } },
+};
 
 const phrase: Phrasing = (verb, name = "", rest = "") => {
   const given = typeof rest === "string" ? [] : Object.entries(rest).filter(([, value]) => value !== undefined);
@@ -30,21 +41,27 @@ export function verbTools(client: Client): Tool[] {
       const given = Object.fromEntries(Object.entries(args ?? {}).filter(isSet));
       checked(inputSchema, given);
       const { cwd, ...values } = given;
-      const scope = await directories.scopeFor(cwd, values.name);
+      const scope = await directories.scopeFor(cwd, values.name ?? values.names?.[0]);
+      for (const [key, value] of Object.entries(values))
+        if (verb.args[key]?.type === "duration") values[key] = millisecondsOf(String(value), key);
       if (values.timeout > MAX_WAIT_MS) values.timeout = MAX_WAIT_MS;
-      return verb.run(values, { client, options: { ...options, scope }, phrase, seen, terse: true });
+      return runWithNews(verb, values, { client, options: { ...options, scope }, phrase, seen, terse: true });
     };
     return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
   });
 }
 
-function schemaOf({ args }: Verb, { offers, starts, requires = [] }: ToolSpec, aboutCwd: string): object {
+function schemaOf({ args }: Verb, { offers: own, waits, starts, requires = [] }: ToolSpec, aboutCwd: string): object {
+  const offers = {
+    ...own,
+    ...(waits && Object.fromEntries([...Object.keys(CONDITIONS), "timeout"].map((key) => [key, ""]))),
+  };
   const property = ([key, description]: [string, string | undefined]): [string, object] => {
     const { type } = args[key] as Argument;
     return [
       key,
       {
-        ...(type === "strings" ? { type: "array", items: { type: "string" } } : { type }),
+        ...JSON_TYPES[type],
         ...(description && { description }),
       },
     ];

@@ -13,6 +13,9 @@ export function checked<Schema extends TSchema>(schema: Schema, value: unknown):
   const path = fault?.instancePath.split("/").slice(-2).join(".");
   const field = path?.replace(/^(launch|condition|mouse|input)?\./, "") || "it";
   const extra = fault?.keyword === "additionalProperties" ? fault.params.additionalProperties : [];
-  const cause = extra.length > 0 ? `there is no argument ${extra.map(quote).join(", ")}` : `${field} ${fault?.message}`;
+  const known = fault?.instancePath === "" && "properties" in schema ? Object.keys(schema.properties as object) : [];
+  const valid = known.length > 0 ? `; the valid ones are ${known.join(", ")}` : "";
+  const cause =
+    extra.length > 0 ? `there is no argument ${extra.map(quote).join(", ")}${valid}` : `${field} ${fault?.message}`;
   throw new TermcueError("invalidRequest", `Invalid request: ${cause}. Correct it and call again.`);
 }

@@ -45,7 +45,7 @@ export type Access =
 export type Retry =
   /** Nothing: it can simply run again. */
   | "repeat"
-  /** The answer uses up output, which is given back first. That also holds for `start` and `input`. */
+  /** The answer uses up output, which is given back first. That is done under every rule. */
   | "reply"
   | "start"
   | "input"
@@ -60,8 +60,12 @@ export type Retry =
 export interface Declaration {
   access: Access | ((params: never) => Access);
   retry: Retry;
+  /** A name that is free stands for the last terminal that had it, for as long as its log is kept. */
+  findsKilled?: boolean;
   params: TObject;
 }
+
+const names = T.Array(text, { minItems: 1, maxItems: LIMITS.terminals });
 
 export const REQUESTS = {
   open: { access: "anyone", retry: "start", params: shape({ launch }) },
@@ -88,10 +92,16 @@ export const REQUESTS = {
     params: shape({ terminal, log: T.Enum(["raw", "timing"]), at: T.Integer({ minimum: 0, maximum: 2 ** 48 }) }),
   },
   click: { access: "input", retry: "input", params: shape({ terminal, mouse, ...replying }) },
-  read: { access: "anyone", retry: "reply", params: shape({ terminal, maxTokens, countTrouble: flag }) },
+  read: {
+    access: "anyone",
+    retry: "reply",
+    findsKilled: true,
+    params: shape({ terminal, maxTokens, countTrouble: flag }),
+  },
   search: {
     access: "anyone",
     retry: "repeat",
+    findsKilled: true,
     params: shape({
       terminal,
       pattern: Optional(pattern),
@@ -103,21 +113,29 @@ export const REQUESTS = {
       maxTokens,
     }),
   },
-  history: { access: "anyone", retry: "repeat", params: shape({ terminal }) },
+  history: { access: "anyone", retry: "repeat", findsKilled: true, params: shape({ terminal }) },
   readCommand: {
     access: "anyone",
     retry: "repeat",
+    findsKilled: true,
     params: shape({ terminal, command: commandNumber, maxTokens, countTrouble: flag }),
   },
   digest: {
     access: "anyone",
     retry: "repeat",
+    findsKilled: true,
     params: shape({ terminal, from: lineNumber, to: lineNumber, command: Optional(commandNumber), maxTokens }),
   },
   type: { access: "input", retry: "input", params: shape({ terminal, input }) },
   send: { access: "input", retry: "input", params: shape({ terminal, input, ...replying }) },
   run: { access: "input", retry: "input", params: shape({ terminal, command: text, ...replying }) },
   wait: { access: "anyone", retry: "reply", params: shape({ terminal, ...replying }) },
+  /** Without names, these two mean the caller's own terminals. */
+  waitAny: { access: "anyone", retry: "reply", params: shape({ names: Optional(names), ...replying }) },
+  waitAll: { access: "anyone", retry: "reply", params: shape({ names: Optional(names) }) },
+  /** Answers at once without `after`, and otherwise when some terminal of the space is at another cue. */
+  cues: { access: "anyone", retry: "repeat", params: shape({ after: Optional(text) }) },
+  restart: { access: "input", retry: "start", findsKilled: true, params: shape({ terminal, launch, ...replying }) },
   expect: {
     access: "anyone",
     retry: "repeat",
@@ -190,6 +208,7 @@ export const REQUESTS = {
 /**
  * Comes with every request. A retry after a lost connection repeats `key`, so that nothing is done twice.
  * With `confirms`, the caller will say when the answer has arrived; if it goes before that, the answer is given back.
+ * With `news`, a notice before the answer names the caller's other terminals that have ended or begun to ask.
  */
 export const ENVELOPE = shape({
   key: text,
@@ -198,6 +217,7 @@ export const ENVELOPE = shape({
   retry: flag,
   progress: flag,
   confirms: flag,
+  news: flag,
   params: T.Unknown(),
 });
 

@@ -1,5 +1,6 @@
 // What the engine answers to each request.
 import type { Size } from "./keeper.js";
+import type { AllEnded, AnyReply, TerminalCue } from "./news.js";
 import type { TaskResponse } from "./tasks.js";
 import type {
   CommandInfo,
@@ -33,14 +34,17 @@ export interface ExecReply extends Reply {
 }
 
 export interface Results {
-  open: TerminalInfo;
+  /** `existing`: it was running under that name already. */
+  open: TerminalInfo & { existing?: boolean };
   /** `existing` describes the terminal that was running under that name already. */
   start: { reply: Reply; existing?: { command: string; differs: boolean } };
   exec: ExecReply;
   execWrite: ExecReply;
   execEnd: Killed[];
   list: TerminalInfo[];
-  listStates: (TerminalInfo & { state: State })[];
+  restart: Reply;
+  /** `lastExitCode` is that of a shell's last command. `unreadLines` are those that the caller has had from no reply or read. */
+  listStates: (TerminalInfo & { state: State; endedAt?: number; lastExitCode?: number; unreadLines: number })[];
   /** The caller's space, and those that have a terminal of that name. */
   locate: { space: string; spaces: string[] };
   killAll: Killed[];
@@ -67,6 +71,9 @@ export interface Results {
   send: Reply;
   run: Reply;
   wait: Reply;
+  waitAny: AnyReply;
+  waitAll: AllEnded;
+  cues: { stamp: string; terminals: TerminalCue[] };
   expect: { index: number; match: string; screen: string };
   waitFor: { screen: string; exitCode: number | null };
   resize: TerminalInfo;

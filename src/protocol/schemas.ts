@@ -22,8 +22,8 @@ export const pattern = T.Object({ source: text, flags: Optional(text) }, strict)
 /** Where the caller is. Its space follows from `cwd` unless given. */
 export const scope = T.Object({ cwd: text, space: Optional(text) }, strict);
 
-/** A handle names its terminal by id; anything else by name. */
-export const terminal = T.Object({ name: text, id: Optional(text) }, strict);
+/** A handle names its terminal by id; anything else by name. `previous` means the run before that one. */
+export const terminal = T.Object({ name: text, id: Optional(text), previous: flag }, strict);
 
 export const launch = T.Object(
   {

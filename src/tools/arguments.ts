@@ -12,16 +12,24 @@ export const MAX_TOKENS = {
   maxTokens: { type: "integer", value: "N", help: `Cut longer output to fit (default ${DEFAULTS.maxTokens})` },
 } as const;
 
-export const WAITING = {
+export const CONDITIONS = {
   until: { type: "string", value: "TEXT", help: "Wait for this text in new output" },
   regex: { type: "string", value: "RE", help: "Wait for this JavaScript regular expression" },
   port: { type: "integer", value: "N", help: "Wait until this port accepts a connection" },
   url: { type: "string", value: "URL", help: "Wait until this URL answers" },
-  idle: { type: "integer", value: "MS", help: "Wait for this long a silence" },
+  idle: { type: "duration", value: "TIME", help: "Wait for this long a silence" },
   exit: { type: "boolean", help: "Wait for the program to end" },
   settled: { type: "boolean", help: "Wait until it has printed something new and gone idle" },
   gone: { type: "string", value: "TEXT", help: "Wait until this text has left the screen" },
-  timeout: { type: "integer", value: "MS", help: `Stop waiting after this long (default ${DEFAULTS.timeoutMs})` },
+} as const;
+
+export const WAITING = {
+  ...CONDITIONS,
+  timeout: {
+    type: "duration",
+    value: "TIME",
+    help: `Stop waiting after this long, as in 500, 5s or 2m (default ${DEFAULTS.timeoutMs / 1000}s)`,
+  },
   ...MAX_TOKENS,
   digest: { type: "boolean", help: "Give a digest of any output that is too long, also with --json" },
 } as const;

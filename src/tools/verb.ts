@@ -3,7 +3,7 @@ import type { SeenScreens } from "./text/changes.js";
 
 /** One argument of a verb. Its command-line option is its key in kebab case. */
 export interface Argument {
-  type: "string" | "integer" | "boolean" | "strings";
+  type: "string" | "integer" | "duration" | "boolean" | "strings";
   help: string;
   /** What stands for its value in the help. */
   value?: string;
@@ -16,7 +16,13 @@ export interface Argument {
   toolOnly?: boolean;
 }
 
-type ValueOf<A extends Argument> = { string: string; integer: number; boolean: boolean; strings: string[] }[A["type"]];
+type ValueOf<A extends Argument> = {
+  string: string;
+  integer: number;
+  duration: number;
+  boolean: boolean;
+  strings: string[];
+}[A["type"]];
 
 export type Values<Args extends Record<string, Argument>> = {
   [K in keyof Args]: ValueOf<Args[K]> | (Args[K]["required"] extends true ? never : undefined);
@@ -38,6 +44,8 @@ export interface Context {
   seen?: SeenScreens;
   /** The reader is a model whose tools say how to go on. No script reads its text, as one may a command line's. */
   terse?: boolean;
+  /** Shows a part of the result at once, for a verb that streams. Resolves with false once nobody reads. */
+  stream?: (part: Pick<Result, "data" | "text">) => Promise<boolean>;
   /** Only the data will be shown, and not the text. */
   json?: boolean;
 }
@@ -64,6 +72,8 @@ export interface ToolSpec<Key extends string = string> {
   offers: Partial<Record<Key, string>>;
   /** Those that it needs, though the verb does not. */
   requires?: Key[];
+  /** It waits, and so takes every condition and a timeout. */
+  waits?: boolean;
   /** It starts a program, and so must be told the directory. */
   starts?: boolean;
 }

@@ -1,5 +1,3 @@
-// What is in each pane of a snapshot, and whose it is. The page bundles this too, so it uses nothing of Node.
-import type { TerminalRef } from "../protocol/requests.js";
 import type { Summary } from "../protocol/viewing.js";
 import {
   type OriginSummary,
@@ -44,7 +42,7 @@ function resolvePanes(snapshot: WorkspaceSnapshot): PaneInfo[] {
 export const findPane = (snapshot: WorkspaceSnapshot, paneId: string | undefined): PaneInfo | undefined =>
   listPanes(snapshot).find(({ id }) => id === paneId);
 
-export const refOf = ({ name, terminalId }: Pick<Summary, "name" | "terminalId">): Required<TerminalRef> => ({
+export const refOf = ({ name, terminalId }: Pick<Summary, "name" | "terminalId">): { name: string; id: string } => ({
   name,
   id: terminalId,
 });

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Client } from "../client/client.js";
+import { longPoll, POLL_MS } from "../client/long-poll.js";
 import { launchOf } from "../client/requests.js";
 import { TermcueError } from "../protocol/errors.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
-import { longPoll, POLL_MS } from "./long-poll.js";
 
 /** The pause after a failure doubles, so that a lasting fault, such as an unusable state folder, keeps no core busy. */
 const LOCAL_RETRY_MS = { first: 500, most: 2000 };

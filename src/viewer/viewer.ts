@@ -1,12 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { Client, type ClientOptions } from "../client/client.js";
+import { longPoll, POLL_MS } from "../client/long-poll.js";
 import { launchOf } from "../client/requests.js";
 import type { Size } from "../protocol/keeper.js";
 import type { Change, Params, Results, TerminalRef } from "../protocol/requests.js";
 import type { Frame } from "../protocol/viewing.js";
 import type { WorkspaceSnapshot } from "../protocol/workspace.js";
 import { Fits } from "./fits.js";
-import { longPoll, POLL_MS } from "./long-poll.js";
 import { type Listener, type SubscribeOptions, Subscription } from "./subscription.js";
 
 /** Frames that follow each other with no key between come no faster than a display shows them. */

@@ -24,14 +24,14 @@ export class Link {
   constructor(
     private readonly via: string,
     silenceMs: number,
-    onPartial: Handler,
+    onNotice: Handler,
   ) {
     this.transport = new Transport(via);
     this.stream = this.transport.stream;
     this.channel = this.handshake().then(() => {
       const channel = new Channel(this.stream, {
         maxOutgoingBytes: LIMITS.requestBytes,
-        handle: (method, ...notice) => method === "partial" && onPartial(method, ...notice),
+        handle: (method, ...notice) => (method === "partial" || method === "news") && onNotice(method, ...notice),
       });
       this.stream.once("data", () => {
         this.answered = true;

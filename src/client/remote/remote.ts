@@ -22,7 +22,7 @@ export class Remote {
 
   constructor(
     private readonly via: string,
-    private readonly onPartial: Handler,
+    private readonly onNotice: Handler,
   ) {}
 
   /** A link that leads to the engine. `midCall`: one has just dropped, so a network that is down gets time to return. */
@@ -60,7 +60,7 @@ export class Remote {
       for (;;) {
         if (this.closed) throw new TermcueError("connectionClosed", "This connection was closed. Connect again.");
         const fresh = !this.link || this.link.stream.destroyed;
-        if (fresh) this.link = new Link(this.via, this.silenceMs, this.onPartial);
+        if (fresh) this.link = new Link(this.via, this.silenceMs, this.onNotice);
         try {
           return await (this.link as Link).request(method, params);
         } catch (error) {

@@ -1,4 +1,5 @@
 import type { Marks } from "../../protocol/keeper.js";
+import type { TerminalEvent } from "../../protocol/news.js";
 import type { Scope } from "../../protocol/requests.js";
 import type { PartialReply } from "../../protocol/types.js";
 import type { ClientId, Principal } from "./terminal/kind.js";
@@ -63,6 +64,8 @@ export interface Call {
   waitsOn?: number;
   /** Throws if the call's input may not be written. It runs at the last moment. */
   check?: () => void;
+  /** Set if the caller wants to hear of its other terminals. */
+  tellNews?: (news: TerminalEvent[]) => void;
   /** Set if the caller wants partial results while it waits. */
   report?: (partial: PartialReply) => void;
 }

@@ -75,9 +75,11 @@ export class Registry {
     );
   }
 
-  freshName(space: string, prefix: string): string {
-    while (this.named(space, `${prefix}-${++this.lastNumber}`));
-    return `${prefix}-${this.lastNumber}`;
+  freshName(space: string, prefix: string, isReserved?: (name: string) => boolean): string {
+    for (;;) {
+      const name = `${prefix}-${++this.lastNumber}`;
+      if (!this.named(space, name) && !isReserved?.(name)) return name;
+    }
   }
 
   /** The terminal has its name at once, so that two calls cannot both start it. */

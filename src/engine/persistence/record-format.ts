@@ -25,7 +25,8 @@ export interface TerminalRecord extends Omit<Metadata, "spec"> {
   checkpoint: Checkpoint;
 }
 
-export function recordOf(terminal: Terminal, bootId: string): TerminalRecord {
+/** Without the screen, it is much quicker to make. */
+export function recordOf(terminal: Terminal, bootId: string, withScreen = true): TerminalRecord {
   const { progress, display, log, echo, commands, end, pid } = terminal;
   const { spec, ...metadata } = terminal.metadata;
   const { kind, ...rest } = spec;
@@ -41,7 +42,7 @@ export function recordOf(terminal: Terminal, bootId: string): TerminalRecord {
   const checkpoint: Checkpoint = {
     progress,
     display: {
-      screen: display.screen.state,
+      screen: withScreen ? display.screen.state : { size: display.screen.size, snapshot: "" },
       controls: { alternate: display.alternate, jumps: 0 },
       transcript: { start: end.offset, lines: end.line, text: "" },
     },

@@ -4,6 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { LIMITS, setting } from "../../protocol/limits.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { Registry } from "../core/registry.js";
+import type { FormerTerminals } from "./former-terminals.js";
 import type { Saver } from "./saver.js";
 
 const ALL_LOGS_BYTES = setting("TERMCUE_ALL_LOGS_BYTES", LIMITS.allLogsBytes);
@@ -28,11 +29,16 @@ export class Retention {
     private readonly folder: StateFolder,
     private readonly registry: Registry,
     private readonly saver: Saver,
+    private readonly former: FormerTerminals,
   ) {}
 
   start(): void {
-    setInterval(() => this.sweepSoon(), SWEEP_MS);
-    this.sweepSoon();
+    const sweepAll = (): void => {
+      this.sweepSoon();
+      this.former.sweep().catch((error) => console.error(error));
+    };
+    setInterval(sweepAll, SWEEP_MS);
+    sweepAll();
   }
 
   onOutput(bytes: number, isLast: boolean): void {

@@ -25,7 +25,7 @@ export class Connection {
   private caller: Caller | undefined;
   private readonly calls = new Map<string, AbortController>();
   /** The keys of the answers that it has yet to confirm, with the terminals that hold their receipts. */
-  private readonly unconfirmed = new Map<string, Terminal>();
+  private readonly unconfirmed = new Map<string, Terminal[]>();
 
   constructor(
     private readonly socket: Socket,
@@ -61,7 +61,7 @@ export class Connection {
   }
 
   private async perform(method: Method, envelope: Envelope, caller: Caller): Promise<unknown> {
-    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, progress, confirms } = envelope;
+    const { key, scope, timeoutMs = DEFAULTS.timeoutMs, retry = false, progress, confirms, news } = envelope;
     const { services } = this;
     const params = checked(REQUESTS[method].params, envelope.params);
     caller.principal = services.principals.of(caller);
@@ -75,7 +75,10 @@ export class Connection {
       startedAt: performance.now(),
       signal: cancel.signal,
       isPersonAt: (terminal) => services.access.isPersonAt(caller, terminal),
-      awaitConfirmation: confirms ? (terminal) => this.unconfirmed.set(key, terminal) : undefined,
+      awaitConfirmation: confirms
+        ? (terminal) => this.unconfirmed.set(key, [...(this.unconfirmed.get(key) ?? []), terminal])
+        : undefined,
+      tellNews: news ? (events) => events.length > 0 && this.channel.notify("news", { key, events }) : undefined,
       report: progress ? (partial) => this.report(key, partial) : undefined,
     };
     this.calls.set(key, cancel);
@@ -94,7 +97,7 @@ export class Connection {
   }
 
   private confirm(key: string): void {
-    this.unconfirmed.get(key)?.cursors.takeReceipt(key);
+    for (const terminal of this.unconfirmed.get(key) ?? []) terminal.cursors.takeReceipt(key);
     this.unconfirmed.delete(key);
   }
 
@@ -111,7 +114,8 @@ export class Connection {
     caller.cutOff = caller.link !== undefined;
     for (const call of this.calls.values()) call.abort(cancelled());
     // A link that drops may have lost only the confirmation. Its caller cancels or retries what it did not get.
-    if (caller.left || !caller.cutOff) for (const [key, terminal] of this.unconfirmed) undoAnswer(terminal, key);
+    if (caller.left || !caller.cutOff)
+      for (const [key, terminals] of this.unconfirmed) for (const terminal of terminals) undoAnswer(terminal, key);
     services.disconnects.onDisconnect(caller);
     services.viewers.leave(caller);
   }

@@ -5,6 +5,8 @@ import { type Method, REQUESTS, type TerminalRef } from "../../protocol/requests
 import type { Call } from "../core/call.js";
 import { undoAnswer } from "../core/replies/receipts.js";
 import type { Terminal } from "../core/terminal/terminal.js";
+import { findTerminal } from "./find-terminal.js";
+import { takeNews } from "./news.js";
 import type { Operation } from "./operation.js";
 import * as click from "./operations/click.js";
 import * as control from "./operations/control.js";
@@ -13,10 +15,12 @@ import * as history from "./operations/history.js";
 import * as input from "./operations/input.js";
 import * as kill from "./operations/kill.js";
 import * as list from "./operations/list.js";
+import * as many from "./operations/many.js";
 import * as origins from "./operations/origins.js";
 import * as read from "./operations/read.js";
 import * as recording from "./operations/recording.js";
 import * as resize from "./operations/resize.js";
+import * as restart from "./operations/restart.js";
 import * as screen from "./operations/screen.js";
 import * as start from "./operations/start.js";
 import * as tasks from "./operations/tasks.js";
@@ -33,10 +37,12 @@ const OPERATIONS: { [M in Method]: Operation<M, keyof Services> } = {
   ...input,
   ...kill,
   ...list,
+  ...many,
   ...origins,
   ...read,
   ...recording,
   ...resize,
+  ...restart,
   ...screen,
   ...start,
   ...tasks,
@@ -51,14 +57,14 @@ export async function dispatch(
   isRetry: boolean,
   services: Services,
 ): Promise<unknown> {
-  const { registry, access, repair } = services;
+  const { access, repair } = services;
   const { caller } = call;
   const declared: Declaration = REQUESTS[method];
   const mayReach = (each: Terminal): boolean => access.mayReach(caller, each);
   const named = "terminal" in params ? (params.terminal as TerminalRef) : undefined;
   let terminal: Terminal | undefined;
   try {
-    terminal = named && registry.find(named, call.scope, mayReach);
+    terminal = named && findTerminal(named, declared.findsKilled === true, call, services);
   } catch (error) {
     const result = isRetry && named && resultWithoutTerminal(declared.retry, named);
     if (result) return result;
@@ -71,7 +77,7 @@ export async function dispatch(
       terminal,
     );
     if (terminal?.lifecycle === "starting") await terminal.started;
-    const repairing = repair.check(terminal);
+    const repairing = repair.check(terminal?.lifecycle === "removed" ? undefined : terminal);
     if (repairing) await repairing;
     if (isRetry) call.earlier = resumeEarlierTry(declared.retry, call, services);
     const { report } = call;
@@ -84,6 +90,7 @@ export async function dispatch(
       undoAnswer(terminal, call.key);
       access.requireReach(caller, terminal);
     }
+    if (call.tellNews) call.tellNews(await takeNews(call, terminal, services));
     return result;
   } finally {
     terminal?.releaseLog();

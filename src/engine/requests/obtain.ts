@@ -9,14 +9,14 @@ import type { Terminal } from "../core/terminal/terminal.js";
 import { checkStart } from "../supervision/access.js";
 import type { Services } from "./services.js";
 
-export type StartServices = "registry" | "folder" | "access";
+export type StartServices = "registry" | "folder" | "access" | "former" | "relaunches";
 
 /** Starts a terminal, unless one of that name is running or an earlier try of this call started it. */
 export async function obtain(
   request: LaunchRequest,
   purpose: "lasting" | "oneShot" | "exec",
   call: Call,
-  { registry, folder, access }: Pick<Services, StartServices>,
+  { registry, folder, access, former, relaunches }: Pick<Services, StartServices>,
 ): Promise<Terminal> {
   if (request.name !== undefined) checkName(request.name);
   const oneShot = purpose !== "lasting";
@@ -46,6 +46,8 @@ export async function obtain(
     request.name === undefined
       ? { type, openedBy: caller.principal, endsWith: caller.tied ? clientIdOf(caller) : undefined }
       : { type: "named", openedBy: caller.principal };
-  const name = request.name ?? registry.freshName(space, purpose === "exec" ? "exec" : "run");
+  const name =
+    request.name ?? registry.freshName(space, purpose === "exec" ? "exec" : "run", (each) => former.has(space, each));
+  if (purpose !== "exec") relaunches.remember(spec, request);
   return registry.start({ ...spec, name, space, kind }, launch);
 }

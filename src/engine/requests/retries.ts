@@ -19,8 +19,8 @@ export function resumeEarlierTry(
   const started = (): Terminal | undefined => terminals.find(({ spec }) => spec.createdBy === key);
   const typed = (): boolean => terminals.some(({ progress }) => progress.inputKeys.includes(key));
   const handedOver = (): boolean => terminals.some(({ cursors }) => cursors.state.askedBy === key);
-  if (rule === "reply" || rule === "start" || rule === "input")
-    for (const terminal of terminals) undoAnswer(terminal, key);
+  // Any answer may have carried news.
+  for (const terminal of terminals) undoAnswer(terminal, key);
   switch (rule) {
     case "repeat":
     case "reply":

@@ -2,6 +2,7 @@ import type { KeeperStatus } from "../../protocol/keeper.js";
 import type { StateFolder } from "../../store/folders.js";
 import type { Registry } from "../core/registry.js";
 import type { FolderRepair } from "../persistence/folder-repair.js";
+import type { FormerTerminals } from "../persistence/former-terminals.js";
 import type { KeeperStorage } from "../persistence/keeper-map.js";
 import { AccessControl } from "../supervision/access.js";
 import { Approvals } from "../supervision/approvals.js";
@@ -15,6 +16,7 @@ import { Panes } from "../workspace/panes.js";
 import { Viewers } from "../workspace/viewers.js";
 import { Disconnects } from "./disconnects.js";
 import { ExecSessions } from "./exec-sessions.js";
+import { Relaunches } from "./relaunches.js";
 
 /** The parts of the engine that requests work with. */
 export interface Services {
@@ -22,6 +24,8 @@ export interface Services {
   keeperStatus: KeeperStatus;
   registry: Registry;
   repair: FolderRepair;
+  former: FormerTerminals;
+  relaunches: Relaunches;
   origins: Origins;
   principals: Principals;
   access: AccessControl;
@@ -37,7 +41,7 @@ export interface Services {
 
 /** Call it once the registry has every terminal. */
 export function createServices(
-  base: Pick<Services, "folder" | "keeperStatus" | "registry" | "repair">,
+  base: Pick<Services, "folder" | "keeperStatus" | "registry" | "repair" | "former">,
   storage: KeeperStorage,
   bootId: string,
 ): Services {
@@ -50,6 +54,7 @@ export function createServices(
     origins,
     principals: new Principals(folder, keeperStatus.pid, registry, origins),
     access,
+    relaunches: new Relaunches(storage, registry, base.former, origins),
     approvals: new Approvals(origins),
     panes,
     viewers: new Viewers(access, registry),

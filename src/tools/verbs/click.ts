@@ -24,6 +24,7 @@ export const click = defineVerb({
   tool: {
     description: "Click visible text or a cell (from 1), or scroll, in a program that uses the mouse.",
     effect: "acts",
+    waits: true,
     offers: { name: "", text: "", row: "", col: "", scroll: "up or down", count: "" },
   },
   async run(values, context) {

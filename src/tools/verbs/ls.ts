@@ -1,6 +1,7 @@
+import type { Results } from "../../protocol/requests.js";
 import type { State } from "../../protocol/viewing.js";
-import { duration, exited, oneLine, table } from "../text/plain.js";
-import { defineVerb } from "../verb.js";
+import { count, duration, exited, oneLine, table } from "../text/plain.js";
+import { type Context, defineVerb } from "../verb.js";
 
 const LIVE: Record<Exclude<State, "exited">, string> = {
   running: "running",
@@ -25,18 +26,39 @@ export const ls = defineVerb({
     effect: "looks",
     offers: { all: "" },
   },
-  async run({ all }, { client, options }) {
-    const terminals = await client.call("listStates", { all }, options);
+  async run({ all }, context) {
+    const terminals = await context.client.call("listStates", { all }, context.options);
+    if (terminals.length === 0)
+      return { data: terminals, text: all || context.json ? "[no terminals]" : await whereElse(context) };
+    const hasDetails = terminals.some(detailsOf);
     const row = (info: (typeof terminals)[number]): string[] => [
-      ...[
-        oneLine(info.name),
-        info.state === "exited" ? exited(info) : LIVE[info.state],
-        duration(Date.now() - info.createdAt),
-      ],
+      oneLine(info.name),
+      info.state === "exited" ? exited(info) : LIVE[info.state],
+      duration(Date.now() - info.createdAt),
       ...(all ? [oneLine(info.space)] : []),
       oneLine(info.command, 80),
+      ...(hasDetails ? [detailsOf(info)] : []),
     ];
-    const head = ["NAME", "STATE", "AGE", ...(all ? ["SPACE"] : []), "COMMAND"];
-    return { data: terminals, text: terminals.length > 0 ? table([head, ...terminals.map(row)]) : "[no terminals]" };
+    const head = ["NAME", "STATE", "AGE", ...(all ? ["SPACE"] : []), "COMMAND", ...(hasDetails ? ["NOTES"] : [])];
+    return { data: terminals, text: table([head, ...terminals.map(row)]) };
   },
 });
+
+function detailsOf({ endedAt, lastExitCode, unreadLines }: Results["listStates"][number]): string {
+  return [
+    endedAt !== undefined && `ended ${duration(Date.now() - endedAt)} ago`,
+    lastExitCode !== undefined && `last exit ${lastExitCode}`,
+    unreadLines > 0 && `${count(unreadLines, "line")} unread`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+async function whereElse({ client, options, phrase }: Context): Promise<string> {
+  const [{ space }, others] = await Promise.all([
+    client.call("locate", { name: "" }, options),
+    client.call("list", { all: true }, options),
+  ]);
+  const elsewhere = others.length > 0 ? `; ${others.length} elsewhere: ${phrase("ls", undefined, { all: true })}` : "";
+  return `[no terminals in ${oneLine(space, 400)}${elsewhere}]`;
+}

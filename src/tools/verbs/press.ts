@@ -14,7 +14,8 @@ export const press = defineVerb({
   tool: {
     description: "Press keys in order, such as Down, Enter, Escape, Ctrl+C or q.",
     effect: "acts",
-    offers: { name: "", keys: "", timeout: "" },
+    waits: true,
+    offers: { name: "", keys: "" },
   },
   async run(values, context) {
     const params = { terminal: { name: values.name }, input: { keys: values.keys }, ...waitingParams(values, context) };

@@ -4,7 +4,7 @@ import type { LogLine, LogLines, LogText } from "../../protocol/types.js";
 import { MAX_TOKENS, NAME } from "../arguments.js";
 import { gapsFact } from "../text/gaps.js";
 import { count, lines, maskedFact, note, oneLine } from "../text/plain.js";
-import { type Context, defineVerb, type Result, type Values } from "../verb.js";
+import { type Context, defineVerb, type Phrasing, type Result, type Values } from "../verb.js";
 import { statusText } from "./history.js";
 
 const args = {
@@ -16,6 +16,7 @@ const args = {
   tail: { type: "integer", value: "N", help: "Only the last N lines, or matches" },
   command: { type: "integer", value: "N", help: "Only the output of this command of a shell, as history numbers it" },
   digest: { type: "boolean", help: "Only the lines that show trouble or stand out" },
+  previous: { type: "boolean", help: "Read the run that had this name before" },
   ...MAX_TOKENS,
 } as const;
 
@@ -25,7 +26,7 @@ export const read = defineVerb({
   name: "read",
   summary: "Show what is new in a terminal's log, or search all of it",
   details:
-    "With any option but --max-tokens it reads the whole log, and what is new stays new. " +
+    "It also reads a terminal that was killed. With a filter it reads the whole log, and what is new stays new. " +
     "--grep also searches a full-screen program's screen.",
   args,
   positional: ["name"],
@@ -48,13 +49,15 @@ export const read = defineVerb({
       tail: "",
       command: "Its number in a shell",
       digest: "Only trouble and odd lines",
+      previous: "",
       maxTokens: "",
     },
   },
-  async run(values, context) {
+  async run(values, given) {
+    const context = values.previous ? forPrevious(given) : given;
     const { name, grep, tail, command, digest, maxTokens = DEFAULTS.maxTokens } = values;
     const { client, options, json } = context;
-    const terminal = { name };
+    const terminal = { name, previous: values.previous };
     if (grep === undefined && (values.ignoreCase || values.context !== undefined))
       throw new TermcueError("invalidRequest", "Ignoring case and showing context need a pattern. Give grep too.");
     if (digest && (grep !== undefined || tail !== undefined))
@@ -74,6 +77,13 @@ export const read = defineVerb({
   },
 });
 
+/** The calls that the text names must read the same run. */
+function forPrevious(context: Context): Context {
+  const phrase: Phrasing = (verb, name, rest) =>
+    context.phrase(verb, name, typeof rest === "object" ? { ...rest, previous: true } : rest);
+  return { ...context, phrase };
+}
+
 function shown(name: string, found: LogText, { phrase }: Context, lead: string | false): Result {
   const last = note(lead, maskedFact(found.masked), gapsFact(name, found, phrase));
   return { data: { name, ...found }, text: lines(found.output.replace(/\n$/, ""), last) };
@@ -82,7 +92,15 @@ function shown(name: string, found: LogText, { phrase }: Context, lead: string |
 async function search(values: Given, { client, options, phrase }: Context): Promise<Result> {
   const { name, grep, ignoreCase, context, tail, command, maxTokens } = values;
   const pattern = grep === undefined ? undefined : { source: grep, flags: ignoreCase ? "i" : "" };
-  const query = { terminal: { name }, pattern, ...rangeOf(values.lines), context, tail, command, maxTokens };
+  const query = {
+    terminal: { name, previous: values.previous },
+    pattern,
+    ...rangeOf(values.lines),
+    context,
+    tail,
+    command,
+    maxTokens,
+  };
   const found = await client.call("search", query, options);
   const output = lines(numbered(found.lines, "", context), numbered(found.screenRows ?? [], "screen row ", context));
   const long = found.lines.find(({ fullLength }) => fullLength);
@@ -109,7 +127,7 @@ function numbered(found: LogLine[], prefix: string, context = 0): string {
   return rows.join("\n");
 }
 
-function nextPage(values: Given, found: LogLines): Omit<Given, "name" | "digest"> {
+function nextPage(values: Given, found: LogLines): Omit<Given, "name" | "digest" | "previous"> {
   const { grep, ignoreCase, context, tail, command, maxTokens } = values;
   const { from = "", to = "" } = rangeOf(values.lines);
   const numbers = found.lines.filter((line) => !line.context).map(({ number }) => number);

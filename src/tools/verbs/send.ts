@@ -19,7 +19,8 @@ export const send = defineVerb({
   tool: {
     description: "Type text and Enter. Returns when the program is ready again. Passwords are the user's to type.",
     effect: "acts",
-    offers: { name: "", text: "", noEnter: "", until: "", timeout: "" },
+    waits: true,
+    offers: { name: "", text: "", noEnter: "" },
   },
   async run(values, context) {
     const input = { text: values.text, enter: !values.noEnter };

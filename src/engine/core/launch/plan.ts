@@ -49,10 +49,16 @@ export function planLaunch(request: PersonalLaunch, oneShot: boolean, call: Call
 
   const id = randomWord();
   const { owner, durable } = call.caller;
+  const listed = commandOf(request, secrets);
+  const isPlain = listed === commandOf(request, []) && !request.label && Object.keys(request.env ?? {}).length === 0;
   return {
     spec: {
       id,
-      command: commandOf(request, secrets) ?? basename(file),
+      command: listed ?? basename(file),
+      relaunch:
+        isPlain && !personal
+          ? { argv, shell: request.shell, interactive: listed === undefined || undefined }
+          : undefined,
       cwd,
       size,
       pipe,

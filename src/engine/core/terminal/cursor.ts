@@ -25,6 +25,8 @@ export interface Cursor {
   masked: number;
   /** The last one that was reported. */
   question?: Question;
+  /** How far the owner's own reads of what is new have got. */
+  readTo?: number;
   /** The last end or question that the owner was told of in passing, during a call about something else. */
   announced?: string;
   /** The number of the last of the reader's own commands whose status was reported. */

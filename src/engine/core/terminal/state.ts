@@ -31,6 +31,8 @@ export interface TerminalSpec {
   size: Size;
   pipe: boolean;
   shell?: { kind: ShellKind; nonce: string };
+  /** With `command`, all that is needed to start it again. Absent if the request held a secret or set variables. */
+  relaunch?: { argv?: string[]; shell?: string; interactive?: boolean };
   /** Its caller turned masking off. */
   unmasked?: boolean;
 }

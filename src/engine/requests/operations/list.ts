@@ -2,6 +2,8 @@
 
 import { VERSION } from "../../../protocol/version.js";
 import { spaceOf } from "../../../store/space.js";
+import { firstUnread } from "../../core/terminal/cursor.js";
+import type { Terminal } from "../../core/terminal/terminal.js";
 import { detectPrompt } from "../../core/waits/cue-watch.js";
 import { changingOf } from "../../workspace/summary.js";
 import { type ListServices, listed } from "../listing.js";
@@ -13,8 +15,18 @@ export const list: Operation<"list", ListServices> = ({ all }, call, services) =
 /** Nothing watches a terminal that nobody waits on, so this is the moment to learn which ones want input. */
 export const listStates: Operation<"listStates", ListServices> = async ({ all }, call, services) => {
   await Promise.all(listed(all, call, services).map((terminal) => detectPrompt(terminal, call, 0)));
-  return listed(all, call, services).map((terminal) => ({ ...terminal.info, state: changingOf(terminal).state }));
+  return listed(all, call, services).map((terminal) => ({
+    ...terminal.info,
+    state: changingOf(terminal).state,
+    lastExitCode: terminal.commands.all.findLast(({ end }) => end)?.end?.exitCode ?? undefined,
+    unreadLines: unreadLines(terminal, call.caller.owner),
+  }));
 };
+
+function unreadLines({ cursors, end }: Terminal, owner: string): number {
+  const { read } = cursors.state;
+  return Math.max(0, end.line - Math.max(firstUnread(cursors.of(owner)).line, read ? firstUnread(read).line : 0));
+}
 
 export const locate: Operation<"locate", ListServices> = ({ name }, call, { registry, access }) => ({
   space: spaceOf(call.scope),

@@ -25,6 +25,11 @@ export const read: Operation<"read"> = async ({ terminal, maxTokens, countTroubl
     maxTokens === undefined
       ? { output: visibleText(log, at.offset, to.offset, slice.hidden) }
       : excerpt(terminal, slice, maxTokens);
+  // What a reader was shown is not what a later `until` of the same owner waits for. The library's pages do not count.
+  if (maxTokens !== undefined) {
+    cursors.join(call.caller.owner, progress.seq);
+    cursors.edit(() => Object.assign(cursors.of(call.caller.owner), { readTo: to.offset }));
+  }
   withReceipt(terminal, call, () => ({
     key: call.key,
     seq: progress.seq,

@@ -7,8 +7,10 @@ import { checkCondition } from "../../core/waits/conditions.js";
 import { obtain, type StartServices } from "../obtain.js";
 import type { Operation } from "../operation.js";
 
-export const open: Operation<"open", StartServices> = async ({ launch }, call, services) =>
-  (await obtain(launch, "lasting", call, services)).info;
+export const open: Operation<"open", StartServices> = async ({ launch }, call, services) => {
+  const { info, spec } = await obtain(launch, "lasting", call, services);
+  return spec.createdBy === call.key ? info : { ...info, existing: true };
+};
 
 export const start: Operation<"start", StartServices> = async ({ launch, oneShot, ...options }, call, services) => {
   const condition = checkCondition(options.condition);

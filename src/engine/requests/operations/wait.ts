@@ -5,22 +5,20 @@ import { oneLine } from "../../../protocol/one-line.js";
 import type { Condition, Pattern } from "../../../protocol/requests.js";
 import type { Call } from "../../core/call.js";
 import { replyAtCue } from "../../core/replies/reply-at-cue.js";
-import { firstUnread } from "../../core/terminal/cursor.js";
 import type { Terminal } from "../../core/terminal/terminal.js";
 import { checkCondition, isMet } from "../../core/waits/conditions.js";
 import { awaitOutcome } from "../../core/waits/outcome.js";
 import { PatternWatch } from "../../core/waits/pattern-watch.js";
 import { Wait } from "../../core/waits/wait.js";
 import type { Operation } from "../operation.js";
+import { goalOfWait } from "../wait-goal.js";
 
 const screenOf = ({ display }: Terminal): string => display.text;
 const describe = ({ source, flags }: Pattern): string => (flags === undefined ? quote(source) : `/${oneLine(source)}/`);
 
 export const wait: Operation<"wait"> = ({ terminal, maxTokens, digest, condition: asked }, call) => {
-  const condition = checkCondition(asked);
-  const own = terminal.cursors.of(call.caller.owner);
-  const known = condition ? terminal.cursors.state.question : own.question;
-  return replyAtCue(terminal, call, { condition, maxTokens, digest, from: firstUnread(own).offset, known });
+  const goal = goalOfWait(terminal, call.caller.owner, checkCondition(asked));
+  return replyAtCue(terminal, call, { maxTokens, digest, ...goal });
 };
 
 export const expect: Operation<"expect"> = async ({ terminal, patterns }, call) => {
