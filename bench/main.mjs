@@ -20,6 +20,7 @@ import { taskCalls } from "./task-calls.mjs";
 import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
 import { throughput } from "./throughput.mjs";
 import { viaTurn } from "./via-turn.mjs";
+import { waitMany } from "./wait-many.mjs";
 
 const jobs = {
   "early-cues": earlyCues,
@@ -35,6 +36,7 @@ const jobs = {
   "cli-call": cliCall,
   "first-call": firstCall,
   "idle-terminals": idleTerminals,
+  "wait-many": waitMany,
   "ten-times-output": tenTimesOutput,
   "ten-times-terminals": tenTimesTerminals,
   "after-flood": afterFlood,

@@ -17,7 +17,7 @@ test("the README's program gives the replies that its comments promise", async (
   expect(result).toEqual({ status: 0, stdout: "input\nexit\ninput\ninput\ndone\nlistening\n", stderr: "" });
 });
 
-test.for(["README.md", "docs/cli.md", "docs/people.md"])(
+test.for(["README.md", "docs/cli.md", "docs/jobs.md", "docs/people.md"])(
   "the commands of %s print what they say",
   async (page, { place, needs }) => {
     needs("python3");

@@ -23,7 +23,7 @@ export function standingCue(terminal: Terminal, owner?: string): TerminalCue["at
   }
   // A shell that has only just started asks for nothing.
   if (!prompt || terminal.control || (prompt.cue === "input" && prompt.evidence === "shell")) return undefined;
-  const { question } = (owner !== undefined && cursors.find(owner)) || cursors.state;
+  const { question } = owner === undefined ? cursors.state : cursors.of(owner);
   return {
     event: { name, cue: prompt.cue, exitCode: prompt.cue === "done" ? shell?.state.exitCode : undefined },
     key: `${prompt.question.turn} ${prompt.question.line}`,
