@@ -35,7 +35,10 @@ test("an agent runs, types, waits, looks, searches, lists and kills", async ({ h
   expect(await text("screen", { name: "sh" })).toContain(`$ ${command}\n1\n`);
   expect(await text("read", { name: "sh", grep: "^2" })).toBe("3:2");
   expect(await text("ls", {})).toMatch(/\nsh +ready/);
-  expect([await text("kill", { name: "sh" }), await text("ls")]).toEqual(["[killed sh]", `[no terminals in ${place.dir}]`]);
+  expect([await text("kill", { name: "sh" }), await text("ls")]).toEqual([
+    "[killed sh]",
+    `[no terminals in ${place.dir}]`,
+  ]);
 });
 
 test("failures are results that say what to do next", async ({ host, place }) => {

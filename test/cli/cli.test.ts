@@ -120,7 +120,7 @@ test("read, screen, resize, ls and kill", async ({ place }) => {
   await text("open", "b", "--space", "elsewhere", "true");
   expect(await text("ls")).toMatch(/^NAME.*\na +waiting +\S+ +seq \$N; cat # +\[31m\n$/);
   expect(await text("ls", "--all")).toMatch(/\nb +exited \(0\) +\S+ +elsewhere/);
-  expect([await text("kill", "a"), await text("ls")]).toEqual(["[killed a]\n", "[no terminals]\n"]);
+  expect([await text("kill", "a"), await text("ls")]).toEqual(["[killed a]\n", `[no terminals in ${place.dir}]\n`]);
 });
 
 test("ls tells which terminals wait, also if nobody has waited on them, and takes no cue", async ({

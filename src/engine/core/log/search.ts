@@ -8,7 +8,8 @@ import { bounded, compile, type Matcher } from "../patterns.js";
 import type { LogSlice } from "./excerpt.js";
 import { type Logged, lineNumber } from "./line-numbers.js";
 
-const BLOCK_BYTES = 512 * KiB;
+/** The text of a larger block would outlive the young generation, and pile up until a full collection. */
+const BLOCK_BYTES = 256 * KiB;
 /** A much longer string would get memory of its own from the system, which costs more than searching it. */
 const PART_BYTES = 32 * KiB;
 /** Of a longer line, a search shows the part around the match. */
