@@ -8,7 +8,7 @@ import { test } from "../support/mcp.js";
 test("the list is small, and tells tools that look from those that act", async ({ host }) => {
   const { tools } = await host();
   const listed = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  expect(JSON.stringify(listed).length / 4).toBeLessThan(1500);
+  expect(JSON.stringify(listed).length / 4).toBeLessThan(1800);
   const named = (check) => tools.filter(({ annotations }) => check(annotations)).map(({ name }) => name);
   expect(named(({ readOnlyHint }) => readOnlyHint)).toEqual(["wait", "screen", "read", "ls"]);
   expect(named(({ destructiveHint, openWorldHint }) => destructiveHint && openWorldHint)).toEqual(

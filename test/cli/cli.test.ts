@@ -71,7 +71,7 @@ test("errors have a code, as one line of JSON or on standard error", async ({ pl
     ["invalidRequest", "run"],
     ["invalidRequest", "run", "echo", "unquoted"],
     ["invalidRequest", "wait", "a", "--nope"],
-    ["invalidRequest", "wait", "a", "--timeout", "5s"],
+    ["invalidRequest", "wait", "a", "--timeout", "soon"],
     ["invalidRequest", "wait", "a", "--exit", "--port", "80"],
     ["invalidRequest", "read", "a", "--lines", "9:1"],
     ["invalidRequest", "run", "--in", "a", "--pipe", "true"],
@@ -120,7 +120,10 @@ test("read, screen, resize, ls and kill", async ({ place }) => {
   await text("open", "b", "--space", "elsewhere", "true");
   expect(await text("ls")).toMatch(/^NAME.*\na +waiting +\S+ +seq \$N; cat # +\[31m\n$/);
   expect(await text("ls", "--all")).toMatch(/\nb +exited \(0\) +\S+ +elsewhere/);
-  expect([await text("kill", "a"), await text("ls")]).toEqual(["[killed a]\n", `[no terminals in ${place.dir}]\n`]);
+  expect([await text("kill", "a"), await text("ls")]).toEqual([
+    "[killed a]\n",
+    `[no terminals in ${place.dir}; 1 elsewhere: termcue ls --all]\n`,
+  ]);
 });
 
 test("ls tells which terminals wait, also if nobody has waited on them, and takes no cue", async ({
@@ -142,7 +145,7 @@ test("ls tells which terminals wait, also if nobody has waited on them, and take
   const late = await terminals.get("late");
   const info = await late.info();
   expect([info.status, (await terminals.list())[1]]).toEqual(["running", info]);
-  expect((await place.json(["ls"]))[1]).toEqual({ ...info, state: "input" });
+  expect((await place.json(["ls"]))[1]).toEqual({ ...info, state: "input", unreadLines: 0 });
   expect(await late.wait({ until: "never" })).toMatchObject({ cue: "input" });
 });
 

@@ -150,7 +150,7 @@ test("times take units, and a wrong argument lists the right ones", async ({ pla
   expect((await place.cli(["wait", "--untl", "x"])).stderr).toMatch(/The options are --all, .*--until, /);
   const { text, tools } = await host();
   expect(await text("ls", { every: true })).toContain('no argument "every"; the valid ones are all, cwd');
-  for (const name of ["run", "open", "send", "press", "click", "wait"]) {
+  for (const name of ["run", "open", "restart", "send", "press", "click", "wait"]) {
     const offered = Object.keys(tools.find((tool) => tool.name === name).inputSchema.properties);
     expect(offered).toEqual(expect.arrayContaining("until regex port url idle exit settled gone timeout".split(" ")));
   }

@@ -11,6 +11,12 @@ export const restart = defineVerb({
   args: { ...NAME, ...WAITING },
   positional: ["name"],
   examples: ["termcue restart dev"],
+  tool: {
+    description: "End a terminal's program and start the same command again.",
+    effect: "acts",
+    waits: true,
+    offers: { name: "" },
+  },
   async run(values, context) {
     const params = { terminal: { name: values.name }, launch: launchOf({}), ...waitingParams(values, context) };
     return replyResult(await context.client.call("restart", params, waitingOptions(values, context)), context);

@@ -70,7 +70,10 @@ export const cues: Operation<"cues", ListServices | "monitor"> = async ({ after 
   const space = spaceOf(call.scope);
   // A command whose end was just reported is no longer listed, and is an event all the same.
   const isShown = (each: Terminal): boolean =>
-    each.spec.space === space && each.kind.type !== "exec" && access.mayReach(call.caller, each);
+    each.lifecycle !== "starting" &&
+    each.spec.space === space &&
+    each.kind.type !== "exec" &&
+    access.mayReach(call.caller, each);
   const now = (): TerminalCue[] =>
     registry
       .all()
