@@ -12,16 +12,18 @@ const WARNING_LINES = 8;
 /** This many like warnings are given as the first and a count. */
 const FEWEST_BLOCKS = 4;
 /** After success, a longer line that is no trouble is a list of what was done. */
-const LIST_CHARS = 300;
+const LIST_CHARS = 160;
 
 export function withoutRoutine(lines: Line[], succeeded: boolean): Shown[] {
   const routine = findRoutine(lines);
   if (!succeeded) routine.fill(false, -KEPT_WITHOUT_SUCCESS.ofAll);
   const hidden = lines.map(() => false);
-  const keptAtEnd = succeeded ? 1 : KEPT_WITHOUT_SUCCESS.ofRun;
   for (let start = 0, end = 0; start < lines.length; start = ++end) {
     while (routine[end]) end++;
-    if (end - start - 1 - keptAtEnd >= FEWEST_LINES) hidden.fill(true, start + 1, end - keptAtEnd);
+    // A test that passed is not the step that failed, though the last may head what the next one printed.
+    const passes = lines.slice(start, end).every((line) => isBlank(line) || isPass(line.body));
+    const [first, last] = passes ? [0, 1] : [1, succeeded ? 1 : KEPT_WITHOUT_SUCCESS.ofRun];
+    if (end - start - first - last >= FEWEST_LINES) hidden.fill(true, start + first, end - last);
   }
   const counts = hideRepeatedWarnings(lines, routine, hidden);
   const shown: Shown[] = [];

@@ -146,7 +146,7 @@ test("a real test run keeps its failure, its skip and its stack", async ({ place
     require("node:test")("reports error " + at, { skip: at === 6 }, () => require("assert").notEqual(at, 37));`;
   writeFileSync(join(place.dir, "a.test.js"), tests);
   const { stdout } = await place.cli(["run", `${process.execPath} --test`]);
-  expect(stdout).toMatch(/error 6 .*SKIP\n.*\n\[… lines \d+-\d+\]\n(.*\n){3}✖ reports error 37/);
+  expect(stdout).toMatch(/error 6 .*SKIP\n\[… lines \d+-\d+\]\n.*error 36 .*\n✖ reports error 37/);
   expect(stdout).toMatch(/37 != 37\n.*a\.test\.js:2:.*\n.*node:.*\n.*node:/);
 });
 
