@@ -217,7 +217,7 @@ test("a pid from before a restart is never signalled, and a bad record costs no 
     expect((await place.cli(["kill", "a"])).status).toBe(0);
     await place.cli(["stop", "--force"]);
     expect(isAlive(stranger.pid)).toBe(true);
-    expect(readdirSync(records).sort()).toEqual(["broken00.json", "future00.json"]);
+    expect(readdirSync(records).sort()).toEqual(["broken00.json", "former", "future00.json"]);
   } finally {
     stranger.kill();
   }
