@@ -20,6 +20,7 @@ import { taskCalls } from "./task-calls.mjs";
 import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
 import { throughput } from "./throughput.mjs";
 import { viaTurn } from "./via-turn.mjs";
+import { watchers } from "./watchers/main.mjs";
 
 const jobs = {
   "early-cues": earlyCues,
@@ -45,6 +46,7 @@ const jobs = {
   "task-calls": taskCalls,
   pictures,
   tokens,
+  watchers,
 };
 
 const { wrong } = await runSuite({

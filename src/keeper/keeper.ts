@@ -77,7 +77,7 @@ export class Keeper {
     dropInput: ({ id }) => this.program(id).dropInput(),
     resize: ({ id, size }) => void this.program(id).resize(size),
     probe: ({ id, thorough }) => this.program(id).probe(thorough),
-    stats: ({ id }) => this.program(id).stats(),
+    stats: ({ id, ...query }) => this.program(id).stats(query),
     interrupt: ({ id }) => void this.program(id).interrupt(),
     kill: ({ id, shell }) => this.program(id).kill(shell),
     pause: ({ id, paused }) => {

@@ -3,7 +3,7 @@ import { platform } from "../platform/index.js";
 import { keeperPlatform } from "../platform/keeper.js";
 import type { Child, ProcessInfo, ProcessTree } from "../platform/types/keeper.js";
 import { onAPipe, TermcueError } from "../protocol/errors.js";
-import type { Exit, Launch, ProbeResult, ProcessStats, Size, Write } from "../protocol/keeper.js";
+import type { Exit, Launch, ProbeResult, ProcessStats, Size, StatsQuery, Write } from "../protocol/keeper.js";
 import { MiB } from "../protocol/limits.js";
 import type { Killed, ProcessName } from "../protocol/types.js";
 import { Input } from "./input.js";
@@ -134,8 +134,8 @@ export class Program {
     return thorough && !this.processes.activitySeesRunnable ? this.processes.list().then(answer) : answer([]);
   }
 
-  stats(): Promise<ProcessStats> {
-    return processStatsOf(this.child, (each) => this.nameOf(each).command);
+  stats(query: StatsQuery): Promise<ProcessStats> {
+    return processStatsOf(this.child, query, (each) => this.nameOf(each).command);
   }
 
   interrupt(): void {

@@ -95,6 +95,26 @@ export interface ProcessStats {
   /** Processor time that the terminal's processes have used so far. */
   cpuMs: number;
   runnable: boolean;
+  /** Those of `ports` to which the terminal's own processes are connected. An older keeper leaves this out. */
+  selfConnected?: number[];
+  /** An older keeper leaves this out. */
+  work?: Work;
+}
+
+/** What all of a terminal's processes are doing, whether in the foreground or not, or all of a shell's job. */
+export interface Work {
+  pids: number[];
+  cpuMs: number;
+  runnable: boolean;
+  /** Only a thorough look tells. */
+  watchesFiles?: boolean;
+}
+
+export interface StatsQuery {
+  /** `work` is about the job that a shell has in the foreground. */
+  jobOnly?: boolean;
+  /** Looks at every thread, and for watches on files. */
+  thorough?: boolean;
 }
 
 /** A program as a new engine first hears of it. The checkpoint is the body; the events since then follow. */
@@ -133,7 +153,7 @@ export interface KeeperMethods {
   resize: [{ id: string; size: Size }, undefined];
   /** `thorough` asks for `runnable` even where that is slow to learn. */
   probe: [{ id: string; thorough: boolean }, ProbeResult];
-  stats: [{ id: string }, ProcessStats];
+  stats: [{ id: string } & StatsQuery, ProcessStats];
   /** Sends SIGINT to the foreground process group. */
   interrupt: [{ id: string }, undefined];
   /** Ends every process of the terminal, and names those that had detached. */

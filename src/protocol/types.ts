@@ -1,6 +1,6 @@
 // The values that callers receive.
 
-export type Cue = "input" | "secret" | "done" | "exit" | "match" | "listening" | "user" | "timeout";
+export type Cue = "input" | "secret" | "done" | "exit" | "match" | "listening" | "settled" | "user" | "timeout";
 
 /** How termcue knows a cue. "screen" is a guess. */
 export type Evidence = "kernel" | "shell" | "screen";
@@ -23,7 +23,7 @@ export interface Reply {
   selected?: string[];
   /** The line of the plain log where `output` begins, counted from 1. */
   firstLine: number;
-  /** What was cut from the middle of `output` to fit `maxTokens`. */
+  /** What was cut to fit `maxTokens`: the middle of `output`, or a watcher's older rounds. */
   omitted?: { lines: number; bytes: number };
   /** The lines of the plain log that `output` leaves out or shortens, in order. */
   gaps?: LineRange[];
@@ -94,6 +94,8 @@ export interface Doing {
   quietMs: number;
   /** termcue cannot tell whether the program waits for input. */
   mayBeWaiting: boolean;
+  /** It is a watcher or a server, and has nothing to do. */
+  idle?: boolean;
 }
 
 export interface ProcessName {

@@ -1,7 +1,7 @@
 import type { Activity } from "../../protocol/keeper.js";
 import { type ProcessInspector, TERMINAL_VARIABLE, type TreeIdentity } from "../posix/inspector.js";
-import type { ProcessInfo } from "../types/keeper.js";
-import { childrenOf, linkOf, listProc, readProc, type Stat, statOf, treeOf } from "./proc.js";
+import type { ProcessInfo, TcpPorts } from "../types/keeper.js";
+import { childrenOf, linkOf, listProc, readProc, readProcStart, type Stat, statOf, treeOf } from "./proc.js";
 import { isStartedByKeeper } from "./subreaper.js";
 import { blockedCallOf } from "./syscalls.js";
 import { TERMINAL_TAG } from "./tags.js";
@@ -43,15 +43,32 @@ export class ProcInspector implements ProcessInspector {
     return [...attached.map((stat) => describe(stat, false)), ...adopted.flat().map((stat) => describe(stat, true))];
   }
 
-  async listeningPorts(pids: number[]): Promise<number[]> {
+  async ports(pids: number[]): Promise<TcpPorts> {
     const links = pids.flatMap((pid) => listProc(`${pid}/fd`).map((fd) => linkOf(pid, fd)));
     const sockets = new Set(links.filter((link) => link?.startsWith("socket:")));
-    if (sockets.size === 0) return [];
-    return `${readProc("net/tcp") ?? ""}${readProc("net/tcp6") ?? ""}`
-      .split("\n")
-      .map((line) => line.trim().split(/ +/))
-      .filter((fields) => fields[3] === TCP_LISTEN && sockets.has(`socket:[${fields[9]}]`))
-      .map((fields) => Number.parseInt(fields[1]?.split(":")[1] ?? "", 16));
+    const ports: TcpPorts = { listening: [], connected: [] };
+    if (sockets.size === 0) return ports;
+    for (const line of `${readProc("net/tcp") ?? ""}${readProc("net/tcp6") ?? ""}`.split("\n")) {
+      const fields = line.trim().split(/ +/);
+      if (!sockets.has(`socket:[${fields[9]}]`)) continue;
+      const [host, port = "", peerHost, peerPort = ""] = `${fields[1]}:${fields[2]}`.split(":");
+      if (fields[3] === TCP_LISTEN) ports.listening.push(Number.parseInt(port, 16));
+      else if (host === peerHost) ports.connected.push(Number.parseInt(peerPort, 16));
+    }
+    return ports;
+  }
+
+  /** Some libraries open an inotify descriptor and never use it, so only one with a watch counts. */
+  watchesFiles(pids: number[]): boolean {
+    const hasWatch = (pid: number, fd: number): boolean =>
+      linkOf(pid, fd) === "anon_inode:inotify" && !!readProcStart(`${pid}/fdinfo/${fd}`)?.includes("inotify wd:");
+    return pids.some((pid) => listProc(`${pid}/fd`).some((fd) => hasWatch(pid, fd)));
+  }
+
+  hasRunnableThread(pids: number[]): boolean {
+    const runs = (pid: number, thread: number): boolean =>
+      /\) [RD] [^)]*$/.test(readProc(`${pid}/task/${thread}/stat`) ?? "");
+    return pids.some((pid) => listProc(`${pid}/task`).some((thread) => runs(pid, thread)));
   }
 }
 

@@ -54,6 +54,11 @@ export function readProc(path: string): string | undefined {
   });
 }
 
+/** Reads only the first page of a file that may be very long. */
+export function readProcStart(path: string): string | undefined {
+  return withFile(path, (fd) => page.toString("latin1", 0, readSync(fd, page, 0, 4096, 0)));
+}
+
 export function readMemory(pid: number, address: bigint, length: number): Buffer | undefined {
   const data = Buffer.allocUnsafe(length);
   return withFile(`${pid}/mem`, (fd) => (readSync(fd, data, 0, length, address) === length ? data : undefined));

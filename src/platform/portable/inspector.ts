@@ -2,7 +2,7 @@ import { execFile, execFileSync } from "node:child_process";
 import type { Activity } from "../../protocol/keeper.js";
 import { type ProcessInspector, TERMINAL_VARIABLE, type TreeIdentity } from "../posix/inspector.js";
 import { isGone } from "../posix/signals.js";
-import type { ProcessInfo } from "../types/keeper.js";
+import type { ProcessInfo, TcpPorts } from "../types/keeper.js";
 
 const COLUMNS = "pid=,ppid=,pgid=,stat=,tty=,time=,lstart=,command=";
 const ROW = /^ *(\d+) +(\d+) +(\d+) (\S+) +(\S+) +(\S+) +(\w+ +\w+ +\d+ [\d:]+ \d+) +(.*)$/gm;
@@ -60,10 +60,21 @@ export class PortableInspector implements ProcessInspector {
     return [...found.values()];
   }
 
-  async listeningPorts(pids: number[]): Promise<number[]> {
-    if (pids.length === 0) return [];
-    const text = await output("lsof", ["-nPw", "-a", "-p", pids.join(","), "-iTCP", "-sTCP:LISTEN", "-Fn"]);
-    return [...text.matchAll(/^n.*:(\d+)$/gm)].map(([, port]) => Number(port));
+  async ports(pids: number[]): Promise<TcpPorts> {
+    const text =
+      pids.length > 0 ? await output("lsof", ["-nPw", "-a", "-p", pids.join(","), "-iTCP", "-Ts", "-FnT"]) : "";
+    return {
+      listening: [...text.matchAll(/^n.*:(\d+)\nTST=LISTEN$/gm)].map(([, port]) => Number(port)),
+      connected: [...text.matchAll(/^n(.*):\d+->\1:(\d+)$/gm)].map(([, , port]) => Number(port)),
+    };
+  }
+
+  watchesFiles(): boolean {
+    return false;
+  }
+
+  hasRunnableThread(): boolean {
+    return false;
   }
 
   /** One `ps` runs at a time. Those who ask meanwhile share the next, since the one under way may be out of date. */

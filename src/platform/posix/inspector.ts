@@ -1,5 +1,5 @@
 import type { Activity } from "../../protocol/keeper.js";
-import type { ProcessInfo, PtySystem } from "../types/keeper.js";
+import type { ProcessInfo, ProcessTree, PtySystem } from "../types/keeper.js";
 
 /** Every process of a terminal inherits this variable, which tells whose it is after it has detached. */
 export const TERMINAL_VARIABLE = "TERMCUE_TERMINAL";
@@ -21,10 +21,11 @@ export interface TreeIdentity {
 }
 
 /** A way to look at processes. Each tier is one of these, and `ProcessTree` documents the members. */
-export interface ProcessInspector extends Pick<PtySystem, "tier" | "tierReason"> {
+export interface ProcessInspector
+  extends Pick<PtySystem, "tier" | "tierReason">,
+    Pick<ProcessTree, "ports" | "watchesFiles" | "hasRunnableThread"> {
   readonly activitySeesRunnable: boolean;
   readonly listingFault?: string;
   activity(tree: TreeIdentity, group: number): Activity;
   list(tree: TreeIdentity): Promise<ProcessInfo[]>;
-  listeningPorts(pids: number[]): Promise<number[]>;
 }

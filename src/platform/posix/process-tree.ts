@@ -1,5 +1,5 @@
 import type { Activity } from "../../protocol/keeper.js";
-import type { ProcessInfo, ProcessTree, TerminateOptions } from "../types/keeper.js";
+import type { ProcessInfo, ProcessTree, TcpPorts, TerminateOptions } from "../types/keeper.js";
 import type { ProcessInspector, TreeIdentity } from "./inspector.js";
 import type { Launcher } from "./launcher.js";
 import { sendSignal } from "./signals.js";
@@ -55,8 +55,16 @@ export class PosixProcessTree implements ProcessTree, TreeIdentity {
     return all;
   }
 
-  listeningPorts(pids: number[]): Promise<number[]> {
-    return this.inspector.listeningPorts(pids);
+  ports(pids: number[]): Promise<TcpPorts> {
+    return this.inspector.ports(pids);
+  }
+
+  watchesFiles(pids: number[]): boolean {
+    return this.inspector.watchesFiles(pids);
+  }
+
+  hasRunnableThread(pids: number[]): boolean {
+    return this.inspector.hasRunnableThread(pids);
   }
 
   interrupt(): void {

@@ -78,11 +78,21 @@ export interface ProcessTree {
   list(): Promise<ProcessInfo[]>;
   /** Lists them too, and remembers each, so that it is still found after it has lost every other link to the tree. */
   track(): Promise<ProcessInfo[]>;
-  listeningPorts(pids: number[]): Promise<number[]>;
+  ports(pids: number[]): Promise<TcpPorts>;
+  /** Tells whether the system notifies one of these processes of changes to files. It is false where that cannot be seen. */
+  watchesFiles(pids: number[]): boolean;
+  /** A listing may show only main threads. This looks at the others too, where they can be seen. */
+  hasRunnableThread(pids: number[]): boolean;
   /** Interrupts the foreground group, as Ctrl-C would. */
   interrupt(): void;
   /** Ends every process, politely and then by force, and returns all those that it found. */
   terminate(options: TerminateOptions): Promise<ProcessInfo[]>;
+}
+
+export interface TcpPorts {
+  listening: number[];
+  /** The ports of this machine to which the processes are connected. */
+  connected: number[];
 }
 
 export interface TerminateOptions {

@@ -12,17 +12,19 @@ export const EXIT = { unmet: 1, unfinished: 124, failure: 125 };
 export interface ReplyStyle {
   /** The call ran a command, so success means that it finished. */
   ran?: boolean;
+  /** The call opened a terminal, so success means only that the program is up. */
+  opened?: boolean;
   remark?: string;
 }
 
-export function replyResult(reply: Reply, context: Context, { ran, remark }: ReplyStyle = {}): Result {
+export function replyResult(reply: Reply, context: Context, { ran, opened, remark }: ReplyStyle = {}): Result {
   const { client, phrase, seen, terse = false } = context;
   // A model's tools say how to go on. It needs only to be told the name of a command that it ran.
   const { screen, facts } = describeReply(reply, phrase, client.via, seen, terse && !ran);
   const all = terse ? tidy(reply, beyondScreen(reply)) : beyondScreen(reply);
   const output = reply.digested ? reply.output : shortenRules(fold(all));
   const text = lines(output, screen, note(...facts, remark, gapsFact(reply.name, reply, phrase)));
-  return { data: reply, text, status: statusOf(reply, ran) };
+  return { data: reply, text, status: statusOf(reply, ran, opened) };
 }
 
 /** What to show of a full-screen program, and the facts for the last line, of which the cue is the first. */
@@ -60,9 +62,11 @@ export function processList(processes: ProcessName[]): string {
   return named.join(", ") + (processes.length > 5 ? ` and ${processes.length - 5} more` : "");
 }
 
-function statusOf({ cue, exitCode, met }: Reply, ran = false): number {
+function statusOf({ cue, exitCode, met }: Reply, ran = false, opened = false): number {
   if (cue === "done" || cue === "exit") return (exitCode ?? EXIT.failure) || (met === false ? EXIT.unmet : 0);
   if (cue === "timeout" || ran) return EXIT.unfinished;
+  // A test run that only pauses can settle too, and a script must not take that for its success.
+  if (cue === "settled" && !met && !opened) return EXIT.unfinished;
   return met === false ? EXIT.unmet : 0;
 }
 
@@ -89,6 +93,10 @@ function cueText(reply: Reply, phrase: Phrasing, terse: boolean): string {
       return `match: ${reply.match === undefined ? "the condition holds" : `"${oneLine(reply.match)}"`}${terse ? "" : `. Next: ${phrase("wait", name)}`}`;
     case "listening":
       return `listening on port ${ports.join(", ")}${terse ? "" : `. It keeps running as ${oneLine(name)}`}`;
+    case "settled": {
+      const state = `settled? Idle after this output, and still running${ports.length > 0 ? ` on port ${ports.join(", ")}` : ""}`;
+      return terse ? state : `${state}. Next: ${phrase("wait", name)} gives what it prints next`;
+    }
     case "user":
       return personText(reply, phrase);
     case "timeout":
@@ -118,13 +126,16 @@ function personText({ name, cue, attach }: Reply, phrase: Phrasing): string {
 
 function timeoutText({ name, doing, ports }: Reply, phrase: Phrasing): string {
   const state = [
-    `still running${doing?.foreground ? ` ${oneLine(doing.foreground, 60)}` : ""}`,
+    `${doing?.idle ? "idle, but " : ""}still running${doing?.foreground ? ` ${oneLine(doing.foreground, 60)}` : ""}`,
     `${doing?.cpuPercent}% CPU`,
     doing && doing.quietMs >= 1000 && `quiet for ${duration(doing.quietMs)}`,
     ports && `port ${ports.join(", ")}`,
     doing?.mayBeWaiting && "may be waiting for input",
   ];
-  return `timeout: ${state.filter(Boolean).join(", ")}. Next: ${phrase("wait", name)}, or kill it`;
+  const next = doing?.idle
+    ? `give it something to do, then ${phrase("wait", name)}`
+    : `${phrase("wait", name)}, or kill it`;
+  return `timeout: ${state.filter(Boolean).join(", ")}. Next: ${next}`;
 }
 
 function remarks(

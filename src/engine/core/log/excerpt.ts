@@ -8,7 +8,7 @@ import { type Logged, lineNumber } from "./line-numbers.js";
 
 /** The end of a command's output says more than its start. */
 const HEAD_SHARE = 0.4;
-const MARK_CHARS = 72;
+export const MARK_CHARS = 72;
 
 /** A slice of the plain log, and the parts of it that its reader is not shown, in order and apart. */
 export interface LogSlice {
@@ -42,13 +42,17 @@ export function excerpt(terminal: Logged, slice: LogSlice, maxTokens: number): E
     lines: Math.max(0, to.line - from.line - hiddenLines - countLines(shown)),
     bytes: to.offset - from.offset - hiddenBytes - shown.length,
   };
-  const mark = `[… ${omitted.lines} lines (${omitted.bytes} bytes) omitted; see the log …]\n`;
+  const mark = markOf(omitted);
   const first = lineNumber(terminal, firstShown(log, slice)) + countLines(Buffer.from(head));
   // The tail's first line may be a part of one.
   const tailIsWhole = log.read(to.offset - Buffer.byteLength(tail) - 1, to.offset)[0] === 10;
   const last = lineNumber(terminal, to) - countLines(Buffer.from(tail)) - (tailIsWhole ? 1 : 0);
   const gaps = [{ from: first, to: Math.max(first, last) }];
   return { output: head + (head === "" || head.endsWith("\n") ? "" : "\n") + mark + tail, omitted, gaps };
+}
+
+export function markOf({ lines, bytes }: { lines: number; bytes: number }): string {
+  return `[… ${lines} lines (${bytes} bytes) omitted; see the log …]\n`;
 }
 
 /** Where a slice begins for its reader, which in a shell is after the command's echo. */

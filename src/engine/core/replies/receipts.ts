@@ -44,6 +44,7 @@ export function undoAnswer(terminal: Terminal, key: string): void {
     state.secretAt ??= receipt.secretAt;
     if (undelivered) state.undelivered = (state.undelivered ?? 0) + undelivered;
     if (ports) state.ports = state.ports.filter((port) => !ports.includes(port));
+    state.servicePrompt = reverted(state.servicePrompt, receipt.service);
     if (receipt.exit) state.exitReported = false;
     if (receipt.start) state.startReported = undefined;
   });

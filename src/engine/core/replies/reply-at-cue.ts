@@ -7,7 +7,8 @@ import { isMet } from "../waits/conditions.js";
 import { awaitOutcome, type Goal, type Outcome } from "../waits/outcome.js";
 import { overtakenCommand } from "../waits/own-command.js";
 import { Wait } from "../waits/wait.js";
-import { deliver } from "./reply.js";
+import { withOlderRounds } from "./older-rounds.js";
+import { deliver, endsRound } from "./reply.js";
 
 export type ReplyGoal = Goal & { maxTokens?: number; digest?: DigestMode };
 
@@ -23,11 +24,13 @@ export async function replyTo(terminal: Terminal, call: Call, found: Outcome, go
   // Another caller's input may have come in since the wait last looked.
   const command = met ? undefined : overtakenCommand(terminal, call);
   const outcome = command ? { cue: "done" as const, command } : found;
-  const { maxTokens, digest: mode } = goal;
-  const { reply, slice, producer } = deliver(terminal, call, outcome, maxTokens);
+  const isRound = endsRound(terminal, outcome);
+  const { reply, slice, producer, older } = deliver(terminal, call, outcome, goal.maxTokens);
   if (met !== undefined) reply.met = met;
-  if (!mode || reply.screen !== undefined) return reply;
-  const better = await improveExcerpt(terminal, slice, reply, producer, { mode, maxTokens, signal: call.signal });
+  // A digest of several rounds would keep the errors of an old one, and drop the line that says they are mended.
+  if (!goal.digest || reply.screen !== undefined || (isRound && !reply.omitted)) return withOlderRounds(reply, older);
+  const request = { mode: goal.digest, maxTokens: older?.restTokens ?? goal.maxTokens, signal: call.signal };
+  const better = await improveExcerpt(terminal, slice, reply, producer, request);
   terminal.releaseLog();
-  return better.digested ? { ...reply, omitted: undefined, ...better } : { ...reply, ...better };
+  return withOlderRounds({ ...reply, ...(better.digested && { omitted: undefined }), ...better }, older);
 }

@@ -15,18 +15,22 @@ import type { Receipt } from "../terminal/receipt.js";
 import type { Terminal } from "../terminal/terminal.js";
 import type { Outcome } from "../waits/outcome.js";
 import { commandFields, currentCommand, overtakenCommand } from "../waits/own-command.js";
+import { type OlderRounds, olderRounds } from "./older-rounds.js";
 import { withReceipt } from "./receipts.js";
 
 /** A longer line before the cursor is output, of which only the end is the prompt. */
 const PROMPT_CHARS = 300;
 
-/** Tells the caller how its wait ended and what it has not seen yet, and moves its cursor past that. */
+/**
+ * Tells the caller how its wait ended and what it has not seen yet, and moves its cursor past that. With `older`, the
+ * reply and the slice hold only a watcher's newest rounds.
+ */
 export function deliver(
   terminal: Terminal,
   call: Call,
   outcome: Outcome,
   maxTokens = DEFAULTS.maxTokens,
-): { reply: Reply; slice: LogSlice; producer: Producer } {
+): { reply: Reply; slice: LogSlice; producer: Producer; older?: OlderRounds } {
   // The cancel may have come after the wait's last look at it.
   call.signal.throwIfAborted();
   const { cursors, progress, log } = terminal;
@@ -37,8 +41,10 @@ export function deliver(
   const { prompt, to } = "question" in outcome ? splitPrompt(terminal) : { prompt: undefined, to: end };
   const start = earlier(firstUnread(cursor), to);
   const hidden = skipped(cursor, to.offset, terminal.echo.within(start.offset, to.offset));
-  const slice = { from: start, to, hidden };
-  const { output, omitted, gaps } = excerpt(terminal, slice, maxTokens);
+  const unread = { from: start, to, hidden };
+  const older = endsRound(terminal, outcome) ? olderRounds(terminal, call, unread, maxTokens) : undefined;
+  const slice = older?.rest ?? unread;
+  const { output, omitted, gaps } = excerpt(terminal, slice, older?.restTokens ?? maxTokens);
   const cue = cueFields(terminal, outcome, prompt);
   const command = past ?? currentCommand(terminal, cue.exitCode);
   const receipt = withReceipt(terminal, call, (state) => consume(terminal, state, call, outcome, past, command));
@@ -63,7 +69,12 @@ export function deliver(
     elapsedMs: Math.round((performance.now() - call.startedAt) * 10) / 10,
   };
   terminal.releaseLog();
-  return { reply, slice, producer: producerOf(terminal, command, cue.exitCode) };
+  return { reply, slice, producer: producerOf(terminal, command, cue.exitCode), older };
+}
+
+/** A watcher that restarts its server ends a round with `listening`, and one in raw mode may end it with a guess. */
+export function endsRound({ isService }: Terminal, outcome: Outcome): boolean {
+  return outcome.cue === "settled" || (outcome.cue === "listening" && isService) || "repeated" in outcome;
 }
 
 function producerOf({ spec, shell, lastInput }: Terminal, command?: CommandRecord, exitCode?: number): Producer {
@@ -130,10 +141,15 @@ function consume(
     receipt.control = control.key;
     terminal.setControl({ ...control, told: [...control.told, owner] });
   }
-  if (outcome.cue === "listening") {
-    receipt.ports = outcome.ports.filter((port) => !state.ports.includes(port));
-    state.ports = [...state.ports, ...receipt.ports];
-    state.portsPrompt = shell?.state.prompts;
+  if (outcome.cue === "listening" || outcome.cue === "settled") {
+    const prompts = shell?.state.prompts;
+    if (outcome.ports) {
+      receipt.ports = outcome.ports.filter((port) => !state.ports.includes(port));
+      state.ports = [...state.ports, ...receipt.ports];
+      state.portsPrompt = prompts;
+    }
+    if (state.servicePrompt !== (prompts ?? 0)) receipt.service = { before: state.servicePrompt, after: prompts ?? 0 };
+    state.servicePrompt = prompts ?? 0;
   }
   return receipt;
 }

@@ -6,11 +6,15 @@ import { type Change, countLines, type Position } from "../../../screen/transcri
 import { LogFile } from "../../../store/log-file.js";
 import { CommandRecorder } from "./command-recorder.js";
 import { Commands } from "./commands.js";
+import { earlier } from "./cursor.js";
 import { Echo } from "./echo.js";
 import { describeInput, type InputTag, type LastInput } from "./last-input.js";
-import type { Progress } from "./progress.js";
+import { PAUSE_MS, type Progress } from "./progress.js";
 import { cursorOf, Shell } from "./shell.js";
 import type { Checkpoint, TerminalSpec } from "./state.js";
+
+/** Only the newest round has to be found, and it has few pauses. */
+const MAX_PAUSES = 16;
 
 /**
  * What a program's events add up to: its screen, its plain log and the state of its shell. Applying the same events to
@@ -143,6 +147,7 @@ export class TerminalContent {
         progress.notInherited = event.notInherited;
         break;
       case "output":
+        if (event.at - progress.lastOutputAt >= PAUSE_MS) this.notePause(event.at);
         progress.lastOutputAt = event.at;
         if (!resumed) progress.masked += event.masked;
         progress.rawLogFailed = event.logFailed;
@@ -169,10 +174,17 @@ export class TerminalContent {
     if (change && (change.data.length > 0 || change.rewritten)) this.log.write(change.offset, change.data);
     const rewritten = change?.rewritten;
     if (rewritten && this.#lastInput && this.#lastInput.end.offset > rewritten.offset) this.#lastInput.end = rewritten;
+    if (rewritten) for (const pause of progress.pauses ?? []) pause.next = earlier(pause.next, rewritten);
     for (const marked of this.shell?.events.splice(0) ?? []) this.recorder?.onShellEvent(marked);
     if (event.kind === "exit") this.recorder?.onExit(event.exit, event.at, this.end);
     this.#midEvent = rest.length > 0;
     return { rest, rewritten };
+  }
+
+  private notePause(endedAt: number): void {
+    const { lastOutputAt: since, pauses = [] } = this.#progress;
+    const pause = { since, ms: endedAt - since, next: this.display.transcript.cursorLineStart };
+    this.#progress.pauses = [...pauses.slice(1 - MAX_PAUSES), pause];
   }
 
   private onInput(tag: InputTag, typed: string, byTerminal: boolean): void {

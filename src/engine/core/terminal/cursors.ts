@@ -16,6 +16,8 @@ export interface CursorsState {
   /** The ports that were reported, and at which of a shell's prompts. */
   ports: number[];
   portsPrompt?: number;
+  /** The count of a shell's prompts, or 0, when `listening` or `settled` was last reported. */
+  servicePrompt?: number;
   exitReported: boolean;
   /** A reply has said what the program did not inherit. */
   startReported?: boolean;

@@ -1,4 +1,12 @@
-import type { KeeperMethods, Launch, ProbeResult, ProcessStats, Size, Write } from "../../../protocol/keeper.js";
+import type {
+  KeeperMethods,
+  Launch,
+  ProbeResult,
+  ProcessStats,
+  Size,
+  StatsQuery,
+  Write,
+} from "../../../protocol/keeper.js";
 import type { Killed } from "../../../protocol/types.js";
 import type { KeeperLink } from "../keeper-link.js";
 import type { EventQueue } from "./event-queue.js";
@@ -68,8 +76,8 @@ export class Program {
   }
 
   /** Resolves with nothing if the program is gone. */
-  stats(): Promise<ProcessStats | undefined> {
-    return this.keeper.ask("stats", { id: this.id }).catch(() => undefined);
+  stats(query: StatsQuery = {}): Promise<ProcessStats | undefined> {
+    return this.keeper.ask("stats", { id: this.id, ...query }).catch(() => undefined);
   }
 
   /** Resolves with the number of bytes that were dropped. */

@@ -27,6 +27,8 @@ export interface Receipt {
   undelivered?: number;
   /** The ports that it was the first to report. */
   ports?: number[];
+  /** It was the first to show that the program is not expected to end. */
+  service?: Transition<number>;
   /** It was the first to report the exit. */
   exit?: boolean;
   /** It said what the program did not inherit. */

@@ -103,10 +103,11 @@ export class Terminal extends TerminalContent {
     return this.isUnnamed && heard && (this.closed || this.progress.leftovers?.length === 0);
   }
 
-  /** What runs in it now has given the cue `listening`, and so is not expected to end. */
+  /** What runs in it now has given the cue `listening` or `settled`, and so is not expected to end. */
   get isService(): boolean {
-    const { ports, portsPrompt } = this.cursors.state;
-    return ports.length > 0 && portsPrompt === this.shell?.state.prompts;
+    const { ports, portsPrompt, servicePrompt } = this.cursors.state;
+    const prompts = this.shell?.state.prompts;
+    return servicePrompt === (prompts ?? 0) || (ports.length > 0 && portsPrompt === prompts);
   }
 
   get metadata(): Metadata {

@@ -24,7 +24,7 @@ export function checkCondition(condition: Condition | undefined): Condition | un
 
 /** Whether the condition holds, now that its wait has ended with this cue. */
 export async function isMet(condition: Condition, cue: Cue, terminal: Terminal, call: Call): Promise<boolean> {
-  if (cue !== "exit") return cue === "match" || cue === "listening";
+  if (cue !== "exit") return cue === "match" || cue === "listening" || cue === "settled";
   if (condition.exit || condition.quietMs !== undefined) return true;
   // A program that succeeded may have left its server behind, as `docker run -d` does.
   const target = terminal.progress.exit?.exitCode === 0 && targetOf(condition);

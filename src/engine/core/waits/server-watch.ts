@@ -1,7 +1,8 @@
 import { connect } from "node:net";
 import { quote, TermcueError } from "../../../protocol/errors.js";
 import type { Condition } from "../../../protocol/requests.js";
-import { IDLE_MS, type StatsWatch } from "./stats-watch.js";
+import { IDLE_MS } from "./port-watch.js";
+import type { StatsWatch } from "./stats-watch.js";
 import type { Wait } from "./wait.js";
 
 const RETRY_MS = 25;

@@ -70,7 +70,7 @@ async function yieldAtCue(
   const { cursors, log, echo } = terminal;
   const { owner } = call.caller;
   const known = cursors.of(owner).question;
-  const outcome = await awaitOutcome(new Wait(terminal, call), { from: 0, known, blindMs });
+  const outcome = await awaitOutcome(new Wait(terminal, call), { from: 0, known, blindMs, finishing: true });
 
   const to = terminal.end.offset;
   const replays = cursors.state.exitReported;

@@ -69,5 +69,11 @@ export const run: Operation<"run"> = async ({ terminal, command, maxTokens, dige
     const message = `The shell ${quote(spec.name)} ${doing}. Wait for it, send it input, or press Ctrl+C.`;
     throw new TermcueError("busy", message, display.text);
   });
-  return replyAtCue(terminal, call, { condition, maxTokens, digest, from: afterInput(terminal, call) });
+  return replyAtCue(terminal, call, {
+    condition,
+    maxTokens,
+    digest,
+    from: afterInput(terminal, call),
+    finishing: true,
+  });
 };

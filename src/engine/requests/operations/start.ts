@@ -17,7 +17,13 @@ export const start: Operation<"start", StartServices> = async ({ launch, oneShot
   const reopened = spec.createdBy !== call.key;
   // Whoever opens a server that is up already should hear so.
   if (reopened) cursors.keepReportedPorts([], undefined);
-  const reply = await replyAtCue(terminal, call, { ...options, condition, from: 0, known: undefined });
+  const reply = await replyAtCue(terminal, call, {
+    ...options,
+    condition,
+    from: 0,
+    known: undefined,
+    finishing: oneShot,
+  });
   if (!reopened) return { reply };
   const asked = commandOf(launch, []);
   const secrets = secretsOfLaunch(launch, { ...launch.callerEnv, ...launch.env });
