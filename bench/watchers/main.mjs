@@ -27,12 +27,14 @@ export async function watchers(place, scaled) {
   const terminals = await place.connect();
   const { tier } = await place.status();
   const url = await slowServer(place);
+  // For work on one program or one half: TERMCUE_BENCH_ONLY=tsc,HELD_OUT
   const only = process.env.TERMCUE_BENCH_ONLY?.split(",");
   const rows = [];
   for (const [half, label] of Object.entries(HALVES)) {
     const chosen = (all) => all[half].filter(({ name }) => !only || only.includes(name) || only.includes(half));
     const edited = await playAll(chosen(programs), (each) => edit(terminals, place, tier, each, scaled(EDITS)));
     const built = await playAll(chosen(builds), (each) => build(terminals, place, url, each));
+    if (edited.results.length + built.results.length === 0) continue;
     const rounds = edited.results.flat();
     const right = rounds.filter((round) => round.right);
     const ms = Math.round(median(right.map((round) => round.ms)));
@@ -85,6 +87,8 @@ async function edit(terminals, place, tier, { name, command, files, file, broken
     }
     const [word, breaks] = [`edit${number}x`, number % 2 === 1];
     const before = log().length;
+    // Edits fall at different points of a watcher's own timers.
+    await delay((number * 370) % 1000);
     writeFiles(cwd, { [file]: (breaks ? broken : mended)(word) });
     const reply = await terminal.wait(options);
     const [repliedAt, atReply] = [Date.now(), log()];

@@ -18,6 +18,7 @@ export async function processStatsOf(
   for (const { pid, parent } of all) if (job.has(parent)) job.add(pid);
   const working = jobOnly ? all.filter(({ pid }) => job.has(pid) || pid === rootPid) : all;
   const pids = pidsOf(working);
+  const watchesFiles = thorough && processes.watchesFiles(pids);
   return {
     ports,
     jobPorts: ports.length > 0 ? sorted((await processes.ports([...job])).listening) : [],
@@ -29,7 +30,8 @@ export async function processStatsOf(
       pids,
       cpuMs: cpuMsOf(working),
       runnable: working.some((member) => member.runnable) || (!!thorough && processes.hasRunnableThread(pids)),
-      watchesFiles: thorough && processes.watchesFiles(pids),
+      watchesFiles,
+      sleeps: watchesFiles && processes.hasSleeper(pids),
     },
   };
 }

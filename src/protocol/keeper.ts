@@ -108,6 +108,8 @@ export interface Work {
   runnable: boolean;
   /** Only a thorough look tells. */
   watchesFiles?: boolean;
+  /** It watches files, and some main thread waits only for time to pass. */
+  sleeps?: boolean;
 }
 
 export interface StatsQuery {

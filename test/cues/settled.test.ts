@@ -78,11 +78,49 @@ test.for(["kernel", "portable"])(
   },
 );
 
+test("a watcher that acts on a change only after a sleep has not settled", async ({ terminals, place, needs }) => {
+  onKernelTier(needs);
+  writeFileSync(join(place.dir, "feed"), "");
+  const script = "import subprocess, time\nsubprocess.Popen(['tail', '-f', 'feed'])\nprint('changed')\ntime.sleep(0.9)";
+  const watcher = await terminals.open("dev", [
+    needs("python3"),
+    "-c",
+    `${script}\nprint('reloaded')\ntime.sleep(600)`,
+  ]);
+  await logged(watcher, "changed");
+  expect(await watcher.wait()).toMatchObject({ cue: "settled", output: "changed\nreloaded" });
+});
+
+test("a full screen that animates only its colours after a line is still at work", async ({ terminals }) => {
+  const script = `const draw = (text) => process.stdout.write("\\x1b[H\\x1b[K" + text + "\\x1b[3H> ");
+    process.stdout.write("\\x1b[?1049h");
+    draw("Ready");
+    process.stdin.setRawMode(true).on("data", (keys) => {
+      if (!keys.includes(13)) return;
+      const began = Date.now();
+      const timer = setInterval(() => {
+        const ms = Date.now() - began;
+        draw(ms < 2500 ? "\\x1b[3" + (ms % 8) + "mWorking " + Math.floor(ms / 1000) + "s" : "Answer");
+        if (ms >= 2500) clearInterval(timer);
+      }, 20);
+    })`;
+  const agent = await terminals.open("agent", node(script));
+  await agent.wait();
+  expect(await agent.send("Hello")).toMatchObject({ cue: "input", screen: expect.stringContaining("Answer") });
+});
+
 test("run waits out the pauses of a command that watches files, and so does a later wait", async ({ terminals }) => {
   const command = node("fs.watch('.'); console.log('testing'); setTimeout(() => process.exit(3), 3000)");
   expect(await terminals.run(command)).toMatchObject({ cue: "exit", exitCode: 3 });
   const { name } = await terminals.run(command, { timeoutMs: 0 });
   expect(await (await terminals.get(name)).wait()).toMatchObject({ cue: "exit", exitCode: 3 });
+});
+
+test("on the portable tier, a running test's name does not end a run, but a question does", async ({ place }) => {
+  vi.stubEnv("TERMCUE_PROBE", "portable");
+  const terminals = await place.connect();
+  expect((await terminals.run("printf 'test_slow '; sleep 2")).cue).toBe("exit");
+  expect(await terminals.run("read -p 'Name: '", { timeoutMs: 9000 })).toMatchObject({ cue: "input", prompt: "Name:" });
 });
 
 test("in a shell, run gives it after ten seconds, and the next command starts afresh", async ({ terminals, needs }) => {

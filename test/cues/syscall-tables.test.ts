@@ -15,6 +15,8 @@ const KINDS = {
   epoll_wait: "epoll",
   epoll_pwait: "epoll",
   epoll_pwait2: "epollTimespec",
+  nanosleep: "sleep",
+  clock_nanosleep: "sleep",
   restart_syscall: "restart",
   io_uring_enter: "opaque",
 };

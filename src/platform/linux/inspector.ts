@@ -65,6 +65,10 @@ export class ProcInspector implements ProcessInspector {
     return pids.some((pid) => listProc(`${pid}/fd`).some((fd) => hasWatch(pid, fd)));
   }
 
+  hasSleeper(pids: number[]): boolean {
+    return pids.map((pid) => blockedCallOf(pid, pid)).some((call) => typeof call === "object" && call.sleeps);
+  }
+
   hasRunnableThread(pids: number[]): boolean {
     const runs = (pid: number, thread: number): boolean =>
       /\) [RD] [^)]*$/.test(readProc(`${pid}/task/${thread}/stat`) ?? "");

@@ -10,6 +10,7 @@ type SyscallKind =
   | "ppoll"
   | "epoll"
   | "epollTimespec"
+  | "sleep"
   /** A poll, a sleep or a futex wait that goes on after its process was stopped. */
   | "restart"
   /** io_uring, whose arguments do not show what it waits for. */
@@ -30,6 +31,8 @@ export const TABLES: Record<string, Record<number, SyscallKind>> = {
     271: "ppoll",
     232: "epoll",
     281: "epoll",
+    35: "sleep",
+    230: "sleep",
     219: "restart",
   },
   arm64: {
@@ -41,6 +44,8 @@ export const TABLES: Record<string, Record<number, SyscallKind>> = {
     72: "pselect",
     73: "ppoll",
     22: "epoll",
+    101: "sleep",
+    115: "sleep",
     128: "restart",
   },
 };
@@ -55,6 +60,8 @@ export interface BlockedCall {
   /** It is a `select`, `poll` or `epoll` on some descriptor. */
   polls: boolean;
   timeoutMs?: number;
+  /** It waits only for time to pass. */
+  sleeps?: boolean;
 }
 
 const NOTHING: BlockedCall = { inputs: [], waitsToWrite: false, polls: false };
@@ -91,7 +98,13 @@ export function blockedCallOf(pid: number, thread: number): BlockedCall | "runni
       const [inputs, outputs] = [1, 2].map((index) => selectSet(pid, pointer(index), int(0)));
       if (!inputs || !outputs) return "unknown";
       const timeoutMs = time(4, call === "select" ? 1e3 : 1e6);
-      return { inputs, waitsToWrite: outputs.length > 0, polls: inputs.length > 0, timeoutMs };
+      return {
+        inputs,
+        waitsToWrite: outputs.length > 0,
+        polls: inputs.length > 0,
+        timeoutMs,
+        sleeps: int(0) === 0 && timeoutMs !== undefined,
+      };
     }
     case "poll":
     case "ppoll":
@@ -99,6 +112,8 @@ export function blockedCallOf(pid: number, thread: number): BlockedCall | "runni
     case "epoll":
     case "epollTimespec":
       return blockedOn(epollSet(pid, int(0)), call === "epoll" ? millis(3) : time(3, 1e6));
+    case "sleep":
+      return { ...NOTHING, sleeps: true };
     case "restart": {
       // The first call's arguments are still in place, and only poll's are an address and then a small count.
       const isPoll = pointer(0) >= LOWEST_ADDRESS && pointer(1) <= MAX_DESCRIPTORS && !FUTEX_WAITS.includes(int(1));

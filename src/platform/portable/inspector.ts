@@ -73,6 +73,10 @@ export class PortableInspector implements ProcessInspector {
     return false;
   }
 
+  hasSleeper(): boolean {
+    return false;
+  }
+
   hasRunnableThread(): boolean {
     return false;
   }

@@ -23,7 +23,7 @@ export interface TreeIdentity {
 /** A way to look at processes. Each tier is one of these, and `ProcessTree` documents the members. */
 export interface ProcessInspector
   extends Pick<PtySystem, "tier" | "tierReason">,
-    Pick<ProcessTree, "ports" | "watchesFiles" | "hasRunnableThread"> {
+    Pick<ProcessTree, "ports" | "watchesFiles" | "hasSleeper" | "hasRunnableThread"> {
   readonly activitySeesRunnable: boolean;
   readonly listingFault?: string;
   activity(tree: TreeIdentity, group: number): Activity;

@@ -63,6 +63,10 @@ export class PosixProcessTree implements ProcessTree, TreeIdentity {
     return this.inspector.watchesFiles(pids);
   }
 
+  hasSleeper(pids: number[]): boolean {
+    return this.inspector.hasSleeper(pids);
+  }
+
   hasRunnableThread(pids: number[]): boolean {
     return this.inspector.hasRunnableThread(pids);
   }

@@ -81,6 +81,8 @@ export interface ProcessTree {
   ports(pids: number[]): Promise<TcpPorts>;
   /** Tells whether the system notifies one of these processes of changes to files. It is false where that cannot be seen. */
   watchesFiles(pids: number[]): boolean;
+  /** Tells whether the main thread of one of them waits only for time to pass. It is false where that cannot be seen. */
+  hasSleeper(pids: number[]): boolean;
   /** A listing may show only main threads. This looks at the others too, where they can be seen. */
   hasRunnableThread(pids: number[]): boolean;
   /** Interrupts the foreground group, as Ctrl-C would. */

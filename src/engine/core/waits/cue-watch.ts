@@ -3,7 +3,8 @@ import type { Call } from "../call.js";
 import type { Question } from "../terminal/cursor.js";
 import { looksUnfinished } from "../terminal/full-screen.js";
 import type { DetectedPrompt, Terminal } from "../terminal/terminal.js";
-import { judge, type Verdict } from "./judge.js";
+import { isBlindGuess, judge, type Verdict } from "./judge.js";
+import { FINISHING } from "./settle-watch.js";
 import { Wait } from "./wait.js";
 
 /** A quick turn is over within this many probes, and a timer would only delay it. */
@@ -15,6 +16,8 @@ const BUSY_PROBE_MS = 100;
 const SLOW_PROBE_MS = 250;
 /** How long a reader's cue is held back while others in its group, such as the rest of a pipeline, are at work. */
 const OTHERS_AT_WORK_MS = 500;
+/** A program at work on a line may animate only its colours or its title, and change its text just once a second. */
+const ANIMATED_MS = 1300;
 
 /** Probes a terminal during one wait, as seldom as is safe. */
 export class CueWatch {
@@ -25,7 +28,11 @@ export class CueWatch {
   private readingSince: number | undefined;
   private picture = { text: "", inputs: -1, since: 0 };
 
-  constructor(private readonly wait: Wait) {}
+  /** `finishing`: the caller expects the command to end. */
+  constructor(
+    private readonly wait: Wait,
+    private readonly finishing = false,
+  ) {}
 
   async check(): Promise<DetectedPrompt | undefined> {
     const { wait } = this;
@@ -66,18 +73,21 @@ export class CueWatch {
     if (!verdict || (verdict.evidence === "screen" && probe.seq !== terminal.progress.seq)) return undefined;
     if (probe.runnable && !wait.hasLasted(this.readingSince ?? Number.POSITIVE_INFINITY, OTHERS_AT_WORK_MS))
       return undefined;
-    return verdict.quietMs === 0 || wait.hasLasted(this.stillSince(), verdict.quietMs) ? verdict : undefined;
+    const blind = this.finishing && verdict.evidence === "screen" && isBlindGuess(probe, terminal);
+    const quietMs = blind ? FINISHING.quietMs : verdict.quietMs;
+    return quietMs === 0 || wait.hasLasted(this.stillSince(), quietMs) ? verdict : undefined;
   }
 
   /** Some full-screen programs draw the same picture many times a second, which is as good as silence. */
   private stillSince(): number {
-    const { display, activeAt, progress } = this.wait.terminal;
+    const { display, activeAt, progress, lastInput } = this.wait.terminal;
     if (!display.alternate) return activeAt;
     const text = display.text;
     if (text !== this.picture.text || progress.inputs !== this.picture.inputs) {
       this.picture = { text, inputs: progress.inputs, since: activeAt };
     }
-    return this.picture.since;
+    const submitted = lastInput?.entered && lastInput.screen?.typed[0];
+    return submitted ? Math.min(activeAt, this.picture.since + ANIMATED_MS) : this.picture.since;
   }
 }
 

@@ -17,6 +17,8 @@ const SHORT_WAIT_MS = 1000;
 
 /** How a report of progress ends, where a prompt ends in a sign or a space. */
 const PROGRESS = /([\p{L}\p{N}.…%]|\p{L}(\.\.\.|…) )$/u;
+/** A question mark anywhere, or one of the signs with which prompts end. */
+const PROMPT_SIGN = /\?|[:>$#%=\])›»❯：？]\s*$/;
 const SECRET_WORDS = /\b(pass(word|phrase|code)|PIN|secret|token|API key)\b/i;
 /** A question about a secret, as opposed to one that asks for it. */
 const YES_OR_NO = /\by(es)?\/n(o)?\b/i;
@@ -34,6 +36,18 @@ export function judge(probe: ProbeResult, terminal: TerminalContent): Verdict | 
   if (verdict?.cue !== "input" || verdict.evidence === "shell") return verdict;
   if (probe.canonical && !probe.echo) return { ...verdict, cue: "secret" };
   return !probe.echo && asksForSecret(terminal) ? { ...verdict, cue: "secret", evidence: "screen" } : verdict;
+}
+
+/**
+ * Nothing shows that the program reads, and its unfinished line does not ask anything. Test runners leave such a line
+ * while a test runs.
+ */
+export function isBlindGuess(
+  { reading, canonical, echo }: ProbeResult,
+  { display, lastInput }: TerminalContent,
+): boolean {
+  const typing = lastInput?.prompt !== undefined && !lastInput.entered;
+  return reading === "unknown" && canonical && echo && !typing && !PROMPT_SIGN.test(display.beforeCursor.slice(-200));
 }
 
 function shellVerdict(

@@ -57,7 +57,7 @@ export async function awaitOutcome(
   const { terminal } = wait;
   // Only `run` leaves a terminal unnamed, and its command is still expected to end when a later call waits for it.
   const finishing = !!told || (terminal.kind.type === "unnamed" && !terminal.isService);
-  const cues = new CueWatch(wait);
+  const cues = new CueWatch(wait, finishing);
   const stats = new StatsWatch(wait);
   const ports = new PortWatch(wait, stats, finishing);
   const settling = new SettleWatch(wait, stats, finishing, condition?.settled === true);

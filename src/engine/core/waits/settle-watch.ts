@@ -12,6 +12,8 @@ const ROUND = { quietMs: PAUSE_MS, idleMs: 300 };
 export const FINISHING = { quietMs: 10_000, idleMs: 3000 };
 /** The caller may have edited a file just before the wait, and the watcher may not have noticed yet. */
 const HOLD_MS = 1000;
+/** Some watchers announce a change on one thread, and act on it when another wakes from a sleep of up to a second. */
+const SLEEPER_QUIET_MS = 1200;
 /** More unread output than this is new without a look at it. */
 const LOOK_BYTES = 16 * KiB;
 
@@ -60,7 +62,9 @@ export class SettleWatch {
     const answered = progress.inputKeys.at(-1) === call.key && !!lastInput?.prompt?.trim();
     const { quietMs, idleMs } = !this.asked && (this.finishing || answered) ? FINISHING : ROUND;
     const held = this.isHeld ? call.startedAt + HOLD_MS : 0;
-    return Math.max(activeAt + quietMs, this.stats.idleSince + idleMs, held);
+    const { idleSince, sleeps, pidsChanged } = this.stats;
+    const mayAct = sleeps && !pidsChanged ? activeAt + SLEEPER_QUIET_MS : 0;
+    return Math.max(activeAt + quietMs, idleSince + idleMs, held, mayAct);
   };
 
   /** It goes by the reply cursor, so that a round whose reply was lost is news again. */

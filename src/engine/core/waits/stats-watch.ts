@@ -21,6 +21,10 @@ export class StatsWatch {
   thorough = false;
   /** The ports to which the program was connected itself in any sample. */
   readonly selfConnected = new Set<number>();
+  /** Some process has started or ended since the first sample. */
+  pidsChanged = false;
+  /** As the last thorough sample had it. */
+  sleeps = false;
   private earlier: Sample | undefined;
   private firstCalm: Sample | undefined;
   private samePidsSince = 0;
@@ -52,9 +56,13 @@ export class StatsWatch {
     const { latest, firstCalm } = this;
     const stayedCalm = firstCalm && latest && isCalmBetween(firstCalm, sample) && isCalmBetween(latest, sample);
     this.firstCalm = work.runnable ? undefined : stayedCalm ? firstCalm : sample;
-    if (String(latest?.work.pids) !== String(work.pids)) this.samePidsSince = at;
+    if (String(latest?.work.pids) !== String(work.pids)) {
+      this.samePidsSince = at;
+      this.pidsChanged = latest !== undefined;
+    }
     if (latest && at - latest.at >= FIRST_MS) this.earlier = latest;
     this.latest = sample;
+    if (thorough) this.sleeps = !!work.sleeps;
     for (const port of stats.selfConnected ?? []) this.selfConnected.add(port);
     terminal.setPorts(stats.ports);
     return sample;
