@@ -161,6 +161,16 @@ test("a program in raw mode that prints more and is still again gives a new cue"
   expect((await runner.wait(BRIEF)).cue).toBe("timeout");
 });
 
+test("a watcher's hint about its keys is no prompt, but its question is", async ({ terminals }) => {
+  const script = `process.stdin.setRawMode(true).resume(); process.stdout.write(process.pid + "\\nPress w for more.");
+    process.on("SIGUSR2", () => process.stdout.write("\\nRename the column? "))`;
+  const watcher = await terminals.open("tests", node(script));
+  const { output } = await watcher.wait({ settled: true });
+  expect((await watcher.wait(BRIEF)).cue).toBe("timeout");
+  process.kill(Number.parseInt(output, 10), "SIGUSR2");
+  expect(await watcher.wait()).toMatchObject({ cue: "input", prompt: "Rename the column?" });
+});
+
 test("two owners that wait at once each get the round", async ({ terminals, place, needs }) => {
   const { tail, add } = await follow({ terminals, place, needs });
   const other = await (await place.connect({ owner: "other" })).get("tail");

@@ -47,7 +47,11 @@ export function isBlindGuess(
   { display, lastInput }: TerminalContent,
 ): boolean {
   const typing = lastInput?.prompt !== undefined && !lastInput.entered;
-  return reading === "unknown" && canonical && echo && !typing && !PROMPT_SIGN.test(display.beforeCursor.slice(-200));
+  return reading === "unknown" && canonical && echo && !typing && !hasPromptSign(display.beforeCursor);
+}
+
+export function hasPromptSign(beforeCursor: string): boolean {
+  return PROMPT_SIGN.test(beforeCursor.slice(-200));
 }
 
 function shellVerdict(

@@ -111,9 +111,7 @@ export async function awaitOutcome(
     const isCertain = !condition && !onlyNew && detected?.evidence !== "screen";
     // A server may well show a prompt too, and is tried first.
     const isAsking = detected && (isCertain || isNew(detected, known)) && !server?.undecided;
-    // A watcher that takes keys looks like a prompt whenever it pauses.
-    if (isAsking && !(condition?.settled && detected.cue === "input" && detected.evidence === "screen"))
-      return detected;
+    if (isAsking && !settling.overrules(detected)) return detected;
     if (blindMs !== undefined && mayBeWaiting(cues.probed) && wait.hasLasted(terminal.activeAt, blindMs)) {
       if (!(await stats.sample())?.runnable) return null;
     }

@@ -3,6 +3,8 @@ import { KiB } from "../../../protocol/limits.js";
 import { firstUnread, skipped } from "../terminal/cursor.js";
 import { visibleText } from "../terminal/echo.js";
 import { PAUSE_MS } from "../terminal/progress.js";
+import type { DetectedPrompt } from "../terminal/terminal.js";
+import { hasPromptSign } from "./judge.js";
 import type { StatsWatch } from "./stats-watch.js";
 import type { Wait } from "./wait.js";
 
@@ -37,11 +39,23 @@ export class SettleWatch {
     return this.asked || this.runsOn ? "settled" : "paused";
   }
 
+  /** A watcher that takes keys looks like a prompt whenever it pauses, even before it has noticed an edit. */
+  overrules({ cue, evidence }: DetectedPrompt): boolean {
+    if (cue !== "input" || evidence !== "screen") return false;
+    const { isService, display } = this.wait.terminal;
+    return this.asked || (isService && this.runsOn && !this.typed && !hasPromptSign(display.beforeCursor));
+  }
+
   /** By the last sample, it is a watcher or a server with nothing to do. */
   get isResting(): boolean {
     const { terminal } = this.wait;
     const isWatcher = this.asked || terminal.isService || (this.runsOn && !this.finishing);
     return isWatcher && terminal.quietMs >= ROUND.quietMs && this.stats.idleSince <= performance.now() - ROUND.idleMs;
+  }
+
+  /** The last input was this call's. */
+  private get typed(): boolean {
+    return this.wait.terminal.progress.inputKeys.at(-1) === this.wait.call.key;
   }
 
   /** Nothing has happened since the wait began. */
@@ -57,9 +71,9 @@ export class SettleWatch {
 
   private readonly dueAt = (): number => {
     const { terminal, call } = this.wait;
-    const { activeAt, lastInput, progress } = terminal;
+    const { activeAt, lastInput } = terminal;
     // A line that answers a prompt is a command too, even if the REPL that runs it watches files or has a port.
-    const answered = progress.inputKeys.at(-1) === call.key && !!lastInput?.prompt?.trim();
+    const answered = this.typed && !!lastInput?.prompt?.trim();
     const { quietMs, idleMs } = !this.asked && (this.finishing || answered) ? FINISHING : ROUND;
     const held = this.isHeld ? call.startedAt + HOLD_MS : 0;
     const { idleSince, sleeps, pidsChanged } = this.stats;
