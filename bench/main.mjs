@@ -21,6 +21,7 @@ import { tenTimesOutput, tenTimesTerminals } from "./ten-times.mjs";
 import { throughput } from "./throughput.mjs";
 import { viaTurn } from "./via-turn.mjs";
 import { waitMany } from "./wait-many.mjs";
+import { watchers } from "./watchers/main.mjs";
 
 const jobs = {
   "early-cues": earlyCues,
@@ -47,6 +48,7 @@ const jobs = {
   "task-calls": taskCalls,
   pictures,
   tokens,
+  watchers,
 };
 
 const { wrong } = await runSuite({
