@@ -12,7 +12,8 @@ test("a crash is told once, at the next call of any kind, and only to its owner"
   await place.cli(["open", "py", "cat"]);
   await place.cli(["open", "--no-wait", "dev", `${crash.held}; echo boom; exit 1`]);
   await crash.release();
-  await hasEnded(terminals, "dev");
+  // A reply to another owner does not count as telling this one.
+  expect(await (await terminals.get("dev")).wait()).toMatchObject({ cue: "exit" });
   expect((await place.cli(["run", "--owner", "other", "true"])).stdout).toBe("[exit 0]\n");
   expect(await place.json(["run", "true"])).toMatchObject({ cue: "exit" });
   await killEngine(place);

@@ -77,7 +77,7 @@ test("ls says what is unread and how a shell's last command ended, and where it 
   await hasEnded(terminals, "job");
   const { stdout } = await place.cli(["ls"]);
   expect(stdout).toMatch(/^sh +ready .* last exit 3$/m);
-  expect(stdout).toMatch(/^job +exited \(0\) .* 5 lines unread$/m);
+  expect(stdout).toMatch(/^job +exited \(0\) .* ended \S+ ago, 5 lines unread$/m);
   expect((await place.cli(["ls"], { cwd: place.home })).stdout).toBe(
     `[no terminals in ${place.home}; 2 elsewhere: termcue ls --all]\n`,
   );

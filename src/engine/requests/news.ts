@@ -19,7 +19,11 @@ export function standingCue(terminal: Terminal, owner?: string): TerminalCue["at
   const { name } = spec;
   if (progress.exit) {
     const event: TerminalEvent = { name, cue: "exit", exitCode: progress.exit.exitCode ?? undefined };
-    return { event, key: "exit", reported: cursors.state.exitReported };
+    return {
+      event,
+      key: "exit",
+      reported: owner === undefined ? cursors.state.exitReported : cursors.hasReportedExit(owner),
+    };
   }
   // A shell that has only just started asks for nothing.
   if (!prompt || terminal.control || (prompt.cue === "input" && prompt.evidence === "shell")) return undefined;

@@ -45,6 +45,6 @@ export const open = defineVerb({
     const remark = existing?.differs
       ? `your command was not started, since this terminal already runs a different one: ${oneLine(existing.command, 80)}`
       : existing && "it was already running";
-    return { ...replyResult(reply, context, { remark }), data: { ...reply, existing } };
+    return { ...replyResult(reply, context, { remark, opened: true }), data: { ...reply, existing } };
   },
 });

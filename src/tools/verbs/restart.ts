@@ -19,6 +19,8 @@ export const restart = defineVerb({
   },
   async run(values, context) {
     const params = { terminal: { name: values.name }, launch: launchOf({}), ...waitingParams(values, context) };
-    return replyResult(await context.client.call("restart", params, waitingOptions(values, context)), context);
+    return replyResult(await context.client.call("restart", params, waitingOptions(values, context)), context, {
+      opened: true,
+    });
   },
 });

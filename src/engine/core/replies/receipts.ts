@@ -37,6 +37,7 @@ export function undoAnswer(terminal: Terminal, key: string): void {
       putBack(cursor, receipt.spans);
       cursor.masked -= receipt.masked ?? 0;
       cursor.question = reverted(cursor.question, receipt.question);
+      if (receipt.ownExit) cursor.exitReported = undefined;
       cursor.announced = reverted(cursor.announced, receipt.announced);
       cursor.command = reverted(cursor.command, receipt.command);
     }

@@ -133,6 +133,10 @@ function consume(
     receipt.exit = true;
     state.exitReported = true;
   }
+  if (outcome.cue === "exit" && !cursor.exitReported) {
+    receipt.ownExit = true;
+    cursor.exitReported = true;
+  }
   if (progress.notInherited && !state.startReported) {
     receipt.start = true;
     state.startReported = true;

@@ -163,6 +163,7 @@ export class TerminalContent {
         break;
       case "exit":
         progress.exit = event.exit;
+        progress.endedAt = event.at;
         progress.leftovers = event.leftovers;
         change = display.finish();
         break;

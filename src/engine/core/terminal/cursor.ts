@@ -25,6 +25,8 @@ export interface Cursor {
   masked: number;
   /** The last one that was reported. */
   question?: Question;
+  /** A reply to this owner has given the exit. */
+  exitReported?: boolean;
   /** How far the owner's own reads of what is new have got. */
   readTo?: number;
   /** The last end or question that the owner was told of in passing, during a call about something else. */

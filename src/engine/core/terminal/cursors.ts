@@ -88,6 +88,12 @@ export class Cursors {
     return cursor;
   }
 
+  /** Whether a reply to this owner has given the exit. A record from before 0.4 says only that some reply did. */
+  hasReportedExit(owner: string): boolean {
+    const byOwner = this.all().some(({ exitReported }) => exitReported);
+    return byOwner ? this.find(owner)?.exitReported === true : this.state.exitReported;
+  }
+
   forgetQuestions(): void {
     this.edit((state) => {
       for (const holder of [state, ...this.all()]) holder.question = undefined;

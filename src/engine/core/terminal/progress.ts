@@ -28,6 +28,7 @@ export interface Progress {
   /** The keys of the last calls that typed, so that a retry does not type again. */
   inputKeys: string[];
   exit?: Exit;
+  endedAt?: number;
   leftovers?: ProcessName[];
   notInherited?: string;
   closed: boolean;

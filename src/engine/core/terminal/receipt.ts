@@ -31,6 +31,8 @@ export interface Receipt {
   service?: Transition<number>;
   /** It was the first to report the exit. */
   exit?: boolean;
+  /** It was the first to report the exit to its owner. */
+  ownExit?: boolean;
   /** It said what the program did not inherit. */
   start?: boolean;
   /** The key of the person's control that it reported. */

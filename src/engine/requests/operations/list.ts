@@ -18,6 +18,7 @@ export const listStates: Operation<"listStates", ListServices> = async ({ all },
   return listed(all, call, services).map((terminal) => ({
     ...terminal.info,
     state: changingOf(terminal).state,
+    endedAt: terminal.progress.endedAt,
     lastExitCode: terminal.commands.all.findLast(({ end }) => end)?.end?.exitCode ?? undefined,
     unreadLines: unreadLines(terminal, call.caller.owner),
   }));

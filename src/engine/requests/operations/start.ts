@@ -8,7 +8,9 @@ import { obtain, type StartServices } from "../obtain.js";
 import type { Operation } from "../operation.js";
 
 export const open: Operation<"open", StartServices> = async ({ launch }, call, services) => {
-  const { info, spec } = await obtain(launch, "lasting", call, services);
+  const { info, spec, cursors } = await obtain(launch, "lasting", call, services);
+  // Its opener gets all of its output, even if another owner has a reply first.
+  if (spec.createdBy === call.key) cursors.join(call.caller.owner, 0);
   return spec.createdBy === call.key ? info : { ...info, existing: true };
 };
 
