@@ -35,7 +35,10 @@ export interface Host {
 const SHARED_SKILLS = ".agents/skills";
 const inHome = (path: string): string => join(homedir(), path);
 
-// No entry holds an allow rule. Each host's limit for a tool call is above the 50 s that termcue waits at most.
+/** Room for the longest wait that the MCP server makes. */
+const CODEX_TIMEOUT_SEC = 1800;
+
+// No entry holds an allow rule. Each host's limit for a tool call is above what `mcp/wait-limit.ts` lets a wait take.
 export const HOSTS: Host[] = [
   {
     id: "claude",
@@ -61,11 +64,13 @@ export const HOSTS: Host[] = [
     project: { configs: [".codex/config.toml"], skills: SHARED_SKILLS },
     format: "toml",
     section: "mcp_servers",
-    // Codex passes a server HOME, PATH and little else.
+    // Codex passes a server HOME, PATH and little else. A wake must reach the same CODEX_HOME.
     server: (command, args) => ({
       command,
       args,
-      env_vars: ["SSH_AUTH_SOCK", "TERMCUE_HOME", "XDG_STATE_HOME", ...SETTINGS],
+      env_vars: ["SSH_AUTH_SOCK", "TERMCUE_HOME", "XDG_STATE_HOME", "CODEX_HOME", ...SETTINGS],
+      tool_timeout_sec: CODEX_TIMEOUT_SEC,
+      env: { TERMCUE_CODEX_TIMEOUT_SEC: String(CODEX_TIMEOUT_SEC) },
     }),
   },
   {

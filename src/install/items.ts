@@ -2,12 +2,14 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { shellQuote } from "../protocol/shell-quote.js";
+import { claudePlugin } from "./claude-plugin.js";
 import type { Host } from "./hosts.js";
 import { copy } from "./kinds/copy.js";
 import { entry } from "./kinds/entry.js";
 import { file } from "./kinds/file.js";
 import type { Content } from "./kinds/kind.js";
 import { dataFolder, launcherPath } from "./locations.js";
+import { openCodePlugin } from "./opencode-plugin.js";
 
 export interface Item extends Content {
   /** What the preview calls it. */
@@ -26,7 +28,8 @@ const startScript = (): string => join(dataFolder(), "termcue");
  * What projects' configs start. It names nothing of this machine, so that they can be committed, and needs no
  * ~/.local/bin on PATH, which macOS and desktop apps lack. It has no `$`, which hosts would expand themselves.
  */
-const PORTABLE_START = "command -v termcue >/dev/null && exec termcue mcp; exec ~/.local/bin/termcue mcp";
+const portableStart = (verb: string): string =>
+  `command -v termcue >/dev/null && exec termcue ${verb}; exec ~/.local/bin/termcue ${verb}`;
 
 /** What one host gets, for the project at `root` or else for the user. */
 export function hostItems(host: Host, root?: string): Item[] {
@@ -36,10 +39,20 @@ export function hostItems(host: Host, root?: string): Item[] {
   const destination = { kind: "entry", path, format: host.format, section: host.section, name: "termcue" } as const;
   // A user's config is private from the start, since hosts go on to keep credentials in it.
   const server = root
-    ? entry(destination, host.server("sh", ["-c", PORTABLE_START]))
+    ? entry(destination, host.server("sh", ["-c", portableStart("mcp")]))
     : entry(destination, host.server(startScript(), ["mcp"]), 0o600);
   const extension = host.id === "pi" && !root ? [piExtension(host.folder())] : [];
-  return [{ what: "MCP server", ...server }, ...skills(resolve(root ?? "/", paths.skills)), ...extension];
+  const skillsFolder = resolve(root ?? "/", paths.skills);
+  const plugin = wakePlugin(host, skillsFolder, root);
+  const plugins = plugin ? [{ what: "plugin with a hook for notify", ...plugin }] : [];
+  return [{ what: "MCP server", ...server }, ...skills(skillsFolder), ...extension, ...plugins];
+}
+
+/** Codex needs none to be woken, and the other hosts have no way. */
+function wakePlugin(host: Host, skillsFolder: string, root?: string): Content | undefined {
+  const hook = root ? portableStart("hook") : `exec ${shellQuote(startScript())} hook`;
+  if (host.id === "opencode") return openCodePlugin(root ? join(root, ".opencode") : host.folder(), hook);
+  return host.id === "claude" ? claudePlugin(skillsFolder, hook) : undefined;
 }
 
 /** Pi loads each file in that folder. It names a path of this machine, so a project gets none. */

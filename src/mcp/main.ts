@@ -5,10 +5,13 @@ import { type CallOptions, Client } from "../client/client.js";
 import { quote, TermcueError } from "../protocol/errors.js";
 import { VERSION } from "../protocol/version.js";
 import { oneLine } from "../tools/text/plain.js";
+import { callerOf } from "./caller.js";
 import { execTools } from "./exec-tools.js";
 import type { Tool } from "./tool.js";
 import { CancelAwareTransport } from "./transport.js";
 import { verbTools } from "./verb-tools.js";
+import { CODEX_CAPABILITIES } from "./wake/codex.js";
+import { Wakes } from "./wake/wakes.js";
 
 /** A silent command gets a notification this often, which tells a host that the call is alive. */
 const HEARTBEAT_MS = 5000;
@@ -23,7 +26,10 @@ const ANNOTATIONS = {
 export function serve(set: "default" | "exec", via?: string): void {
   // An owner of its own, so that two agents never take each other's output or session ids.
   const client = new Client({ owner: `mcp-${process.pid}-${Date.now().toString(36)}`, durable: true, tied: true, via });
-  const tools = set === "exec" ? execTools(client) : verbTools(client);
+  const wakes = new Wakes(client);
+  // A wake's call would keep this process alive.
+  for (const event of ["end", "close"]) process.stdin.once(event, () => wakes.close());
+  const tools = set === "exec" ? execTools(client) : verbTools(client, wakes);
   const transport = new CancelAwareTransport();
   serveStdio(() => serverFor(tools, transport), {
     transport,
@@ -32,7 +38,10 @@ export function serve(set: "default" | "exec", via?: string): void {
 }
 
 function serverFor(tools: Tool[], transport: CancelAwareTransport): Server {
-  const server = new Server({ name: "termcue", version: VERSION }, { capabilities: { tools: {} } });
+  const server = new Server(
+    { name: "termcue", version: VERSION },
+    { capabilities: { tools: {}, experimental: CODEX_CAPABILITIES } },
+  );
   server.setRequestHandler("tools/list", () => ({
     tools: tools.map(
       ({ call: _, effect, ...listed }) => ({ ...listed, annotations: ANNOTATIONS[effect] }) as ListedTool,
@@ -46,8 +55,9 @@ function serverFor(tools: Tool[], transport: CancelAwareTransport): Server {
         throw new TermcueError("invalidRequest", `There is no tool ${quote(params.name)}. Use one of ${known}.`);
       }
       const defer: CallOptions["defer"] = (delivery) => transport.hold(context.mcpReq.id, delivery);
+      const { wakeId, ...args } = params.arguments ?? {};
       const { text, image, data } = await withProgress(context, (options) =>
-        tool.call(params.arguments, { ...options, defer }),
+        tool.call(args, { ...options, defer }, callerOf(server, context, wakeId)),
       );
       const picture = image ? [{ type: "image" as const, mimeType: "image/png", data: image.toString("base64") }] : [];
       return { content: [{ type: "text", text }, ...picture], ...(tool.outputSchema && { structuredContent: data }) };

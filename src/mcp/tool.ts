@@ -1,8 +1,6 @@
 import type { CallOptions } from "../client/client.js";
 import type { Result, ToolSpec } from "../tools/verb.js";
-
-/** Hosts give up on a call after about a minute. */
-export const MAX_WAIT_MS = 50_000;
+import type { Caller } from "./caller.js";
 
 export interface Tool {
   name: string;
@@ -10,5 +8,5 @@ export interface Tool {
   inputSchema: object;
   outputSchema?: object;
   effect: ToolSpec["effect"];
-  call(args: unknown, options: CallOptions): Promise<Result>;
+  call(args: unknown, options: CallOptions, caller: Caller): Promise<Result>;
 }

@@ -6,9 +6,12 @@ import { VERBS } from "../tools/table.js";
 import { SeenScreens } from "../tools/text/changes.js";
 import { runWithNews } from "../tools/text/news.js";
 import { oneLine } from "../tools/text/plain.js";
-import type { Argument, Phrasing, ToolSpec, Verb } from "../tools/verb.js";
+import type { Argument, Phrasing, Result, ToolSpec, Verb } from "../tools/verb.js";
 import { Directories } from "./directories.js";
-import { MAX_WAIT_MS, type Tool } from "./tool.js";
+import type { Tool } from "./tool.js";
+import { waitLimit } from "./wait-limit.js";
+import { runAndNotify } from "./wake/notify.js";
+import type { Wakes } from "./wake/wakes.js";
 
 const OWN_CWD = "Absolute path you work in";
 const FAR_CWD = 'Directory on the other machine, where this runs; "." is its default';
@@ -28,30 +31,39 @@ const phrase: Phrasing = (verb, name = "", rest = "") => {
 };
 
 /** The verbs that offer themselves as tools, each with `cwd` to say whose terminals are meant. */
-export function verbTools(client: Client): Tool[] {
+export function verbTools(client: Client, wakes: Wakes): Tool[] {
   const directories = new Directories(client);
   const seen = new SeenScreens();
   return VERBS.flatMap((verb): Tool[] => {
     if (!verb.tool) return [];
     const inputSchema = schemaOf(verb, verb.tool, client.via ? FAR_CWD : OWN_CWD);
-    const call: Tool["call"] = async (args, options) => {
+    const call: Tool["call"] = async (args, options, caller) => {
       // Some models give null or an empty text for "not set".
       const isSet = ([key, value]: [string, unknown]): boolean =>
         value !== null && (value !== "" || !!verb.args[key]?.required);
       const given = Object.fromEntries(Object.entries(args ?? {}).filter(isSet));
       checked(inputSchema, given);
-      const { cwd, ...values } = given;
+      const { cwd, notify, ...values } = given;
       const scope = await directories.scopeFor(cwd, values.name ?? values.names?.[0]);
       for (const [key, value] of Object.entries(values))
         if (verb.args[key]?.type === "duration") values[key] = millisecondsOf(String(value), key);
-      if (values.timeout > MAX_WAIT_MS) values.timeout = MAX_WAIT_MS;
-      return runWithNews(verb, values, { client, options: { ...options, scope }, phrase, seen, terse: true });
+      const limit = waitLimit(caller);
+      if (values.timeout > limit) values.timeout = limit;
+      const context = { client, options: { ...options, scope }, phrase, seen, terse: true };
+      const run = (all: object): Promise<Result> => runWithNews(verb, all as typeof values, context);
+      return wakes.during(() =>
+        notify ? runAndNotify(run, values as never, context, { caller, wakes }) : run(values),
+      );
     };
     return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
   });
 }
 
-function schemaOf({ args }: Verb, { offers: own, waits, starts, requires = [] }: ToolSpec, aboutCwd: string): object {
+function schemaOf(
+  { args }: Verb,
+  { offers: own, waits, notifies, starts, requires = [] }: ToolSpec,
+  aboutCwd: string,
+): object {
   const offers = {
     ...own,
     ...(waits && Object.fromEntries([...Object.keys(CONDITIONS), "timeout"].map((key) => [key, ""]))),
@@ -67,6 +79,7 @@ function schemaOf({ args }: Verb, { offers: own, waits, starts, requires = [] }:
     ];
   };
   const cwd = { type: "string", ...(starts && { description: aboutCwd }) };
+  const notify = { type: "boolean", ...(notifies && { description: notifies }) };
   const required = [
     ...Object.keys(offers).filter((key) => args[key]?.required),
     ...requires,
@@ -74,7 +87,11 @@ function schemaOf({ args }: Verb, { offers: own, waits, starts, requires = [] }:
   ];
   return {
     type: "object",
-    properties: { ...Object.fromEntries(Object.entries(offers).map(property)), cwd },
+    properties: {
+      ...Object.fromEntries(Object.entries(offers).map(property)),
+      ...(notifies !== undefined && { notify }),
+      cwd,
+    },
     ...(required.length > 0 && { required }),
     additionalProperties: false,
   };

@@ -135,6 +135,8 @@ export const REQUESTS = {
   waitAll: { access: "anyone", retry: "reply", params: shape({ names: Optional(names) }) },
   /** Answers at once without `after`, and otherwise when some terminal of the space is at another cue. */
   cues: { access: "anyone", retry: "repeat", params: shape({ after: Optional(text) }) },
+  /** Waits as `wait` does, for a cue that is new to the caller, and uses nothing up. */
+  nextCue: { access: "anyone", retry: "repeat", params: shape({ terminal, condition: Optional(condition) }) },
   restart: { access: "input", retry: "start", findsKilled: true, params: shape({ terminal, launch, ...replying }) },
   expect: {
     access: "anyone",

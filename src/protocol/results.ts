@@ -1,6 +1,6 @@
 // What the engine answers to each request.
 import type { Size } from "./keeper.js";
-import type { AllEnded, AnyReply, TerminalCue } from "./news.js";
+import type { AllEnded, AnyReply, TerminalCue, TerminalEvent } from "./news.js";
 import type { TaskResponse } from "./tasks.js";
 import type {
   CommandInfo,
@@ -74,6 +74,8 @@ export interface Results {
   waitAny: AnyReply;
   waitAll: AllEnded;
   cues: { stamp: string; terminals: TerminalCue[] };
+  /** Null if the caller has been told in passing that the program or its command has ended. */
+  nextCue: TerminalEvent | null;
   expect: { index: number; match: string; screen: string };
   waitFor: { screen: string; exitCode: number | null };
   resize: TerminalInfo;

@@ -74,6 +74,8 @@ export interface ToolSpec<Key extends string = string> {
   requires?: Key[];
   /** It waits, and so takes every condition and a timeout. */
   waits?: boolean;
+  /** It takes `notify`, with this description. */
+  notifies?: string;
   /** It starts a program, and so must be told the directory. */
   starts?: boolean;
 }

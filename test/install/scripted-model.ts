@@ -10,7 +10,9 @@ export async function scriptedModel(calls) {
   const requests = [];
   const server = createServer(async (request, response) => {
     if (!request.url.endsWith("/responses")) return response.writeHead(404).end();
-    const turn = requests.push(await json(request)) - 1;
+    const body = await json(request);
+    // In a terminal, Codex also asks for the thread's title, in a format of its own. That is no turn of the script.
+    const turn = body.text?.format ? -1 : requests.push(body) - 1;
     const { input, ...call } = calls[turn] ?? {};
     const item = input
       ? { type: "function_call", call_id: `call-${turn}`, ...call, arguments: JSON.stringify(input) }

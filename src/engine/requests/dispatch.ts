@@ -16,6 +16,7 @@ import * as input from "./operations/input.js";
 import * as kill from "./operations/kill.js";
 import * as list from "./operations/list.js";
 import * as many from "./operations/many.js";
+import * as nextCue from "./operations/next-cue.js";
 import * as origins from "./operations/origins.js";
 import * as read from "./operations/read.js";
 import * as recording from "./operations/recording.js";
@@ -38,6 +39,7 @@ const OPERATIONS: { [M in Method]: Operation<M, keyof Services> } = {
   ...kill,
   ...list,
   ...many,
+  ...nextCue,
   ...origins,
   ...read,
   ...recording,

@@ -8,6 +8,7 @@ export { doctor } from "./doctor.js";
 export { events } from "./events.js";
 export { exportVerb } from "./export.js";
 export { history } from "./history.js";
+export { hook } from "./hook.js";
 export { install } from "./install.js";
 export { kill } from "./kill.js";
 export { ls } from "./ls.js";

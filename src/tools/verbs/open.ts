@@ -27,6 +27,7 @@ export const open = defineVerb({
     effect: "acts",
     starts: true,
     waits: true,
+    notifies: "",
     offers: { name: "", command: "", noWait: "" },
   },
   async run(values, context) {

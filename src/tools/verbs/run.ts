@@ -32,6 +32,7 @@ export const run = defineVerb({
     effect: "acts",
     starts: true,
     waits: true,
+    notifies: "",
     requires: ["command"],
     offers: {
       command: "",

@@ -29,6 +29,7 @@ export const wait = defineVerb({
       "Wait for an exit, prompt, port or watcher's next round, or for one condition. With names, or none for all yours: the first.",
     effect: "looks",
     waits: true,
+    notifies: "Return now, wake me later",
     offers: { name: "", names: "", all: "Until all end" },
   },
   async run(values, context) {
