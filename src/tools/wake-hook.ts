@@ -25,11 +25,11 @@ export function awaitWake(callId: string): Promise<string> {
       process.off("SIGTERM", giveUp);
       resolve(text(socket).catch(() => ""));
     });
-    server.on("error", reject).listen(hookSocket(callId));
     const timer = setInterval(() => {
       if (process.ppid !== parent || performance.now() > deadline) giveUp();
     }, PARENT_CHECK_MS).unref();
     // Closing the server removes its socket, which the signal alone would leave behind.
     process.once("SIGTERM", giveUp);
+    server.on("error", reject).listen(hookSocket(callId));
   });
 }

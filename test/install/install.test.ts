@@ -7,6 +7,7 @@ import { read, SKILL_FILES, test, tree, write } from "./fixture.js";
 const ALL = ["claude", "codex", "gemini", "cursor", "opencode", "pi"];
 const SKILL = "skills/termcue/SKILL.md";
 const RECORD = ".local/share/termcue/installed.json";
+const CLAUDE_PLUGIN = "skills/termcue-notify/.claude-plugin/plugin.json";
 const files = (folder) => Object.entries(tree(folder)).flatMap(([path, text]) => (text === false ? [] : path));
 const skillsIn = (folder) => SKILL_FILES.map((path) => join(folder, path));
 const report = async (run) => JSON.parse((await run).stdout);
@@ -24,15 +25,21 @@ describe("where things go", () => {
     async ([host, user, project, skills], { place, install }) => {
       expect(await install(host, "--yes")).toMatchObject({ status: 0, stderr: "" });
       const shared = [".local/bin/termcue", RECORD, ".local/share/termcue/termcue"];
-      const own = host === "pi" ? [".pi/agent/extensions/termcue.js"] : [];
+      const [own = [], inProject = []] =
+        {
+          pi: [[".pi/agent/extensions/termcue.js"]],
+          claude: [[`.claude/${CLAUDE_PLUGIN}`], [`.claude/${CLAUDE_PLUGIN}`]],
+          opencode: [[".config/opencode/plugins/termcue.js"], [".opencode/plugins/termcue.js"]],
+        }[host] ?? [];
       expect(files(place.home)).toEqual([user, ...own, ...skillsIn(skills), ...shared].sort());
-      expect(tree(join(place.home, skills, "skills"))).toEqual(tree(join(ROOT, "skills")));
+      expect(tree(join(place.home, skills, "skills"))).toMatchObject(tree(join(ROOT, "skills")));
       expect(statSync(join(place.home, user)).mode & 0o777).toBe(0o600);
       expect(read(place.home, user)).not.toMatch(/allow|trust|approv|permission/i);
 
       expect((await install(host, "--project", "--yes")).stdout).toContain("can be committed");
-      expect(files(place.dir)).toEqual([project, ...skillsIn(skills)].sort());
-      for (const local of [place.root, ROOT, process.execPath]) expect(read(place.dir, project)).not.toContain(local);
+      expect(files(place.dir)).toEqual([project, ...inProject, ...skillsIn(skills)].sort());
+      for (const path of [project, ...inProject])
+        for (const local of [place.root, ROOT, process.execPath]) expect(read(place.dir, path)).not.toContain(local);
 
       expect((await install("--remove", "--yes")).stdout).toContain(`with --project in ${place.dir}`);
       expect(files(place.home)).toEqual(shared);
@@ -42,11 +49,11 @@ describe("where things go", () => {
   );
 
   test.for([
-    ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", ...SKILL_FILES]],
+    ["claude", "CLAUDE_CONFIG_DIR", [".claude.json", CLAUDE_PLUGIN, ...SKILL_FILES]],
     ["codex", "CODEX_HOME", ["config.toml"]],
     ["gemini", "GEMINI_CLI_HOME", [...skillsIn(".agents"), ".gemini/settings.json"]],
-    ["opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json"]],
-    ["opencode", "OPENCODE_CONFIG_DIR", ["opencode.json"]],
+    ["opencode", "XDG_CONFIG_HOME", ["opencode/opencode.json", "opencode/plugins/termcue.js"]],
+    ["opencode", "OPENCODE_CONFIG_DIR", ["opencode.json", "plugins/termcue.js"]],
     ["pi", "PI_CODING_AGENT_DIR", ["extensions/termcue.js", "mcp.json"]],
   ])("%s follows %s, beside its usual folder", async ([host, variable, expected], { place, install }) => {
     await install(host, "--yes");
@@ -84,6 +91,8 @@ describe("consent", () => {
     expect(status).toBe(0);
     expect(stdout).toContain("mcp_servers.termcue in ~/.codex/config.toml");
     expect(stdout).toContain('"env_vars":["SSH_AUTH_SOCK","TERMCUE_HOME","XDG_STATE_HOME"');
+    for (const plugin of [`.claude/${CLAUDE_PLUGIN}`, ".config/opencode/plugins/termcue.js"])
+      expect(stdout).toContain(`plugin with a hook for notify: ~/${plugin}`);
     expect(stdout).toContain("outside their sandbox");
     expect(stdout).toContain("OpenCode and Pi will not ask");
     expect(tree(place.home)).toEqual({});

@@ -61,7 +61,9 @@ async function stillAwaited({ data }: Result, values: Arguments, context: Contex
   const reply = data as Partial<Reply> & Partial<Pick<NoCue, "names">>;
   const names = reply.names ?? (reply.name === undefined || isFinal(reply, condition) ? [] : [reply.name]);
   const find = (name: string) => client.call("info", { terminal: { name } }, { scope: options.scope });
-  return { terminals: await Promise.all(names.map(find)), condition };
+  // The reply has used up output, and must not be lost because a terminal has just been killed.
+  const found = await Promise.allSettled(names.map(find));
+  return { terminals: found.flatMap((each) => (each.status === "fulfilled" ? each.value : [])), condition };
 }
 
 /** These verbs' text always ends in termcue's own line, which is in brackets. */
