@@ -54,10 +54,13 @@ function serverFor(tools: Tool[], transport: CancelAwareTransport): Server {
         const known = tools.map(({ name }) => name).join(", ");
         throw new TermcueError("invalidRequest", `There is no tool ${quote(params.name)}. Use one of ${known}.`);
       }
-      const defer: CallOptions["defer"] = (delivery) => transport.hold(context.mcpReq.id, delivery);
       const { wakeId, ...args } = params.arguments ?? {};
+      const caller = callerOf(server, context, wakeId);
+      // OpenCode cancels every call after it has taken the answer, so its late cancels must give nothing back.
+      const defer: CallOptions["defer"] = (delivery) =>
+        caller.host === "opencode" ? delivery.confirm() : transport.hold(context.mcpReq.id, delivery);
       const { text, image, data } = await withProgress(context, (options) =>
-        tool.call(args, { ...options, defer }, callerOf(server, context, wakeId)),
+        tool.call(args, { ...options, defer }, caller),
       );
       const picture = image ? [{ type: "image" as const, mimeType: "image/png", data: image.toString("base64") }] : [];
       return { content: [{ type: "text", text }, ...picture], ...(tool.outputSchema && { structuredContent: data }) };

@@ -10,6 +10,7 @@ import type { Argument, Phrasing, Result, ToolSpec, Verb } from "../tools/verb.j
 import { Directories } from "./directories.js";
 import type { Tool } from "./tool.js";
 import { waitLimit } from "./wait-limit.js";
+import { backgroundOf } from "./wake/background.js";
 import { runAndNotify } from "./wake/notify.js";
 import type { Wakes } from "./wake/wakes.js";
 
@@ -51,9 +52,9 @@ export function verbTools(client: Client, wakes: Wakes): Tool[] {
       if (values.timeout > limit) values.timeout = limit;
       const context = { client, options: { ...options, scope }, phrase, seen, terse: true };
       const run = (all: object): Promise<Result> => runWithNews(verb, all as typeof values, context);
-      return wakes.during(() =>
-        notify ? runAndNotify(run, values as never, context, { caller, wakes }) : run(values),
-      );
+      const perform = (): Promise<Result> =>
+        notify ? runAndNotify(run, values as never, context, { caller, wakes }) : run(values);
+      return wakes.during(perform, backgroundOf(caller, verb.name, values));
     };
     return [{ name: verb.name, description: verb.tool.description, inputSchema, effect: verb.tool.effect, call }];
   });

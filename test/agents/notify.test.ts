@@ -131,6 +131,18 @@ test("asking twice wakes once, even if another caller takes the end", async ({ p
   expect((await second.wake).message).toContain("exit 0");
 });
 
+test("a slow call that the host has moved to the background holds no wake back", async ({ place }) => {
+  vi.stubEnv("CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS", "100");
+  const [{ call, notify }, job, slow] = [await agent(place.dir), gate(place), gate(place)];
+  const { wake } = await notify("open", { name: "job", command: job.command, noWait: true });
+  const answer = call("run", { name: "slow", command: slow.command, timeout: "10m" });
+  await eventually(async () => expect((await place.cli(["ls"])).stdout).toContain("slow"));
+  await job.open();
+  expect((await wake).message).toContain('"job"');
+  await slow.open();
+  expect(await answer).toContain("[exit 0");
+});
+
 test("a wake survives a crash of the engine", async ({ place }) => {
   const [{ notify }, { command, open }] = [await agent(place.dir), gate(place)];
   const { wake } = await notify("run", { command: `${command}; exit 3` });
@@ -178,6 +190,15 @@ test.for(["unknown", "claude-code", "codex-mcp-client", "opencode"])(
     expect(text).toMatch(/^\[timeout: still running.*this host cannot be woken.*\]$/);
   },
 );
+
+test("OpenCode's cancel of a call that was answered does not make the reply come again", async ({ place }) => {
+  const { call, transport } = await agent(place.dir, { name: "opencode" });
+  const sent = vi.spyOn(transport, "send");
+  expect(await call("open", { name: "job", command: "echo once; cat" })).toContain("once");
+  const requestId = sent.mock.lastCall[0].id;
+  await transport.send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId } });
+  expect(await call("wait", { name: "job" })).not.toContain("once");
+});
 
 test("a wait is capped by what its host allows", ({ place: _ }) => {
   vi.stubEnv("MCP_TOOL_TIMEOUT", undefined);

@@ -10,7 +10,7 @@ import { scriptedModel } from "./scripted-model.js";
 const CODEX = join(ROOT, "node_modules/@openai/codex/bin/codex.js");
 const mcp = (name, input) => ({ namespace: "mcp__termcue", name, input });
 
-/** Its settings are in a folder of their own, which a wake has to find too. */
+/** Its settings are in a folder of their own, which a wake has to find too. Its daemon ends with the terminal's keeper. */
 async function setUp(place, install, model) {
   vi.stubEnv("CODEX_HOME", join(place.root, "codex"));
   write(

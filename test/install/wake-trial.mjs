@@ -4,7 +4,8 @@
 //   node test/install/wake-trial.mjs claude|opencode PROGRAM [--project] [--headless] [--long SECONDS] [--idle SECONDS]
 //
 // With --headless the host has no person's session, and the reply must say that it cannot be woken. With --long, the
-// agent first makes one call that lasts that long. With --idle, the job fails that long after the turn has ended.
+// agent first makes one call that lasts that long, which for Claude Code must be under two minutes. With --idle, the job
+// fails that long after the turn has ended.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";

@@ -20,10 +20,18 @@ export interface Wake {
 export const isFinal = ({ cue, met }: Partial<Reply>, condition: Condition | undefined): boolean =>
   cue === "exit" || cue === "done" || (condition !== undefined && met === true);
 
+/** A host may move a slow call to the background, and its agent may then go idle. */
+export interface Background {
+  afterMs: number;
+  /** Whether the call waits on this terminal, so that its own answer will wake the agent. */
+  awaits: (name: string) => boolean;
+}
+
 export class Wakes {
   private readonly pending = new Set<Wake>();
   private watching = new AbortController();
-  private calls = 0;
+  /** For each call that is under way, the terminals that are not watched because of it. */
+  private readonly calls = new Set<{ pauses: (name: string) => boolean }>();
   private closed = false;
 
   constructor(private readonly client: Client) {}
@@ -32,9 +40,16 @@ export class Wakes {
    * Runs a tool call. Nothing is watched meanwhile: the agent is awake, and the reply may give the very cue that a wake
    * waits for. Cues stand until a reply has given them, so none is missed.
    */
-  async during<T extends { data: unknown }>(call: () => Promise<T>): Promise<T> {
-    this.calls++;
+  async during<T extends { data: unknown }>(call: () => Promise<T>, background?: Background): Promise<T> {
+    const underWay = { pauses: (_name: string) => true };
+    this.calls.add(underWay);
     this.watching.abort();
+    const timer =
+      background &&
+      setTimeout(() => {
+        underWay.pauses = background.awaits;
+        this.watchAll();
+      }, background.afterMs);
     try {
       const result = await call();
       const reply = (result.data ?? {}) as Partial<Reply>;
@@ -42,7 +57,9 @@ export class Wakes {
         if (isFinal(reply, wake.condition)) this.forget(wake, ({ logs }) => logs.plain === reply.log);
       return result;
     } finally {
-      if (--this.calls === 0) this.watchAll();
+      clearTimeout(timer);
+      this.calls.delete(underWay);
+      this.watchAll();
     }
   }
 
@@ -61,6 +78,7 @@ export class Wakes {
   }
 
   private watchAll(): void {
+    this.watching.abort();
     if (this.pending.size === 0) return;
     this.watching = new AbortController();
     for (const wake of this.pending) void this.watch(wake, this.watching.signal);
@@ -79,7 +97,8 @@ export class Wakes {
       this.pending.delete(wake);
       await wake.waker.wake(message).catch((error) => console.error(`termcue: a wake failed: ${error.message}`));
     };
-    await Promise.all(wake.terminals.map(follow));
+    const isWatched = ({ name }: TerminalInfo): boolean => ![...this.calls].some(({ pauses }) => pauses(name));
+    await Promise.all(wake.terminals.filter(isWatched).map(follow));
   }
 
   /** Resolves with nothing if the agent knows of the terminal's end, or has killed it. */
