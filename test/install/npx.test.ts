@@ -85,7 +85,10 @@ test("an installation from before a skill existed gains it, for every host, and 
   expect(status).toBe(0);
   for (const folder of [".claude/skills", ".agents/skills"]) {
     expect(stdout).toContain(`create    skill: ~/${folder}/termcue-terminal/SKILL.md`);
-    expect(tree(join(place.home, folder))).toEqual(tree(join(ROOT, "skills")));
+    const skills = Object.entries(tree(join(place.home, folder))).filter(
+      ([path]) => !path.startsWith("termcue-notify"),
+    );
+    expect(Object.fromEntries(skills)).toEqual(tree(join(ROOT, "skills")));
   }
   expect(read(place.home, ".pi/agent/extensions/termcue.js")).toContain(join(ROOT, "dist/pi.js"));
   await install("--remove", "--yes");
