@@ -17,6 +17,9 @@ import type { Wakes } from "./wake/wakes.js";
 const OWN_CWD = "Absolute path you work in";
 const FAR_CWD = 'Directory on the other machine, where this runs; "." is its default';
 
+/** What every tool that waits takes. Only `wait` describes them, which saves tokens. */
+const WAITING_OFFERS = Object.fromEntries([...Object.keys(CONDITIONS), "timeout"].map((key) => [key, ""]));
+
 const JSON_TYPES: Record<Argument["type"], object> = {
   string: { type: "string" },
   integer: { type: "integer" },
@@ -65,10 +68,7 @@ function schemaOf(
   { offers: own, waits, notifies, starts, requires = [] }: ToolSpec,
   aboutCwd: string,
 ): object {
-  const offers = {
-    ...own,
-    ...(waits && Object.fromEntries([...Object.keys(CONDITIONS), "timeout"].map((key) => [key, ""]))),
-  };
+  const offers = waits ? { ...own, ...WAITING_OFFERS, ...own } : own;
   const property = ([key, description]: [string, string | undefined]): [string, object] => {
     const { type } = args[key] as Argument;
     return [

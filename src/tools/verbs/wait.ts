@@ -30,7 +30,16 @@ export const wait = defineVerb({
     effect: "looks",
     waits: true,
     notifies: "Return now, wake me later",
-    offers: { name: "", names: "", all: "Until all end" },
+    offers: {
+      name: "",
+      names: "",
+      all: "Until all end",
+      until: "Text in new output",
+      idle: "Silence this long",
+      settled: "New output, then idle",
+      gone: "Text leaves the screen",
+      timeout: "ms, or 5s, 2m; default 30s",
+    },
   },
   async run(values, context) {
     const { client } = context;
