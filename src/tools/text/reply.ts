@@ -22,7 +22,7 @@ export function replyResult(reply: Reply, context: Context, { ran, opened, remar
   // A model's tools say how to go on. It needs only to be told the name of a command that it ran.
   const { screen, facts } = describeReply(reply, phrase, client.via, seen, terse && !ran);
   const all = terse ? tidy(reply, beyondScreen(reply)) : beyondScreen(reply);
-  const output = reply.digested ? reply.output : shortenRules(fold(all));
+  const output = shortenRules(reply.digested ? reply.output : fold(all));
   const text = lines(output, screen, note(...facts, remark, gapsFact(reply.name, reply, phrase)));
   return { data: reply, text, status: statusOf(reply, ran, opened) };
 }
