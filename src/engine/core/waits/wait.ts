@@ -103,7 +103,7 @@ export class Wait extends Waiting {
 
   /** The time between two looks at a silent terminal grows with the number of terminals that the call waits on. */
   paced(ms: number): number {
-    return this.terminal.quietMs < SILENT_MS ? ms : ms * Math.ceil((this.call.waitsOn ?? 1) / 2);
+    return this.terminal.quietMs < SILENT_MS ? ms : ms * Math.max(1, (this.call.waitsOn ?? 1) - 1);
   }
 
   /** The program is drawing a frame that should not be seen half done. */
