@@ -275,9 +275,8 @@ export class LogFile {
     if (this.fileBytes < before || this.unsaved) ftruncateSync(fd, this.fileBytes);
   }
 
-  /** By offsets in the file, and not in the stream. */
-  readFile(at: number, length: number): Buffer {
-    const data = Buffer.allocUnsafe(length);
+  /** By offsets in the file, and not in the stream. A caller that reads much passes one buffer again and again. */
+  readFile(at: number, length: number, data: Buffer = Buffer.allocUnsafe(length)): Buffer {
     try {
       return data.subarray(0, readSync(this.open(), data, 0, length, at));
     } catch {

@@ -31,7 +31,8 @@ export function lineNumber({ log, end }: Logged, { offset, line }: Position): nu
 
 function linesIn(log: LogFile, from: number, to: number): number {
   const [start, end] = [from === 0 ? 0 : log.offsetInFile(from), log.offsetInFile(to)];
+  const buffer = Buffer.allocUnsafe(MiB);
   let lines = 0;
-  for (let at = start; at < end; at += MiB) lines += countLines(log.readFile(at, Math.min(MiB, end - at)));
+  for (let at = start; at < end; at += MiB) lines += countLines(log.readFile(at, Math.min(MiB, end - at), buffer));
   return lines;
 }
