@@ -69,6 +69,9 @@ export function waitingParams(
   };
 }
 
+export const asksForSomething = (condition: Condition): boolean =>
+  Object.values(condition).some((part) => part !== undefined && part !== false);
+
 export function waitingOptions({ timeout }: { timeout?: number }, { options }: Context): CallOptions {
   return { ...options, timeoutMs: timeout };
 }

@@ -5,6 +5,7 @@ import type { Call } from "../core/call.js";
 import { withReceipt } from "../core/replies/receipts.js";
 import type { Terminal } from "../core/terminal/terminal.js";
 import { detectPrompt, isNew } from "../core/waits/cue-watch.js";
+import type { Outcome } from "../core/waits/outcome.js";
 import { type ListServices, listed } from "./listing.js";
 import type { Services } from "./services.js";
 
@@ -35,6 +36,13 @@ export function standingCue(terminal: Terminal, owner?: string): TerminalCue["at
   };
 }
 
+export function eventOf({ spec: { name }, progress, shell }: Terminal, outcome: Outcome): TerminalEvent {
+  const { cue } = outcome;
+  if (cue === "exit") return { name, cue, exitCode: progress.exit?.exitCode ?? undefined };
+  if ("command" in outcome) return { name, cue, exitCode: outcome.command.end.exitCode ?? undefined };
+  return { name, cue, exitCode: cue === "done" ? shell?.state.exitCode : undefined };
+}
+
 /** Those of the caller's space that it opened, or that it has had a reply from. */
 export function ownTerminals(call: Call, services: Pick<Services, ListServices>): Terminal[] {
   const { owner } = call.caller;
@@ -56,6 +64,12 @@ export function noteAnnounced(terminal: Terminal, call: Call, after: string): vo
 
 /** What `noteAnnounced` is given when a wait for all has taken a status, and not just mentioned it. */
 export const collected = (key: string): string => `${key} collected`;
+
+/** Whether news in passing, or a wait for all, has told this owner of that cue. */
+export function wasAnnounced({ cursors }: Terminal, owner: string, key: string): boolean {
+  const announced = cursors.find(owner)?.announced;
+  return announced === key || announced === collected(key);
+}
 
 /** Learns the prompts of the terminals that may have reached one since they were last looked at. */
 export async function lookForPrompts(terminals: Terminal[], call: Call): Promise<void> {
@@ -84,8 +98,7 @@ export async function takeNews(
   await lookForPrompts(others, call);
   return others.flatMap((terminal) => {
     const cue = terminal.lifecycle === "removed" ? undefined : standingCue(terminal, owner);
-    const announced = terminal.cursors.find(owner)?.announced;
-    if (!cue || cue.reported || announced === cue.key || announced === collected(cue.key)) return [];
+    if (!cue || cue.reported || wasAnnounced(terminal, owner, cue.key)) return [];
     noteAnnounced(terminal, call, cue.key);
     return cue.event;
   });

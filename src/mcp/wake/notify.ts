@@ -2,7 +2,7 @@
 import { TermcueError } from "../../protocol/errors.js";
 import type { NoCue } from "../../protocol/news.js";
 import type { Reply } from "../../protocol/types.js";
-import { type WAITING, waitingParams } from "../../tools/arguments.js";
+import { asksForSomething, type WAITING, waitingParams } from "../../tools/arguments.js";
 import type { Context, Result, Values } from "../../tools/verb.js";
 import type { Caller } from "../caller.js";
 import { codexWaker } from "./codex.js";
@@ -56,7 +56,7 @@ function wakerFor({ host, meta, hookId }: Caller): Promise<Waker | Refusal> | Wa
 async function stillAwaited({ data }: Result, values: Arguments, context: Context): Promise<Omit<Wake, "waker">> {
   const { client, options } = context;
   const asked = waitingParams(values, context).condition;
-  const condition = Object.values(asked).some((part) => part !== undefined && part !== false) ? asked : undefined;
+  const condition = asksForSomething(asked) ? asked : undefined;
   // `open` without a wait gives only a name, and a wait on several that timed out gives all of theirs.
   const reply = data as Partial<Reply> & Partial<Pick<NoCue, "names">>;
   const names = reply.names ?? (reply.name === undefined || isFinal(reply, condition) ? [] : [reply.name]);

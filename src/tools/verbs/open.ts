@@ -1,5 +1,13 @@
 import { TermcueError } from "../../protocol/errors.js";
-import { LAUNCHING, launchParams, NAME, WAITING, waitingOptions, waitingParams } from "../arguments.js";
+import {
+  asksForSomething,
+  LAUNCHING,
+  launchParams,
+  NAME,
+  WAITING,
+  waitingOptions,
+  waitingParams,
+} from "../arguments.js";
 import { oneLine } from "../text/plain.js";
 import { replyResult } from "../text/reply.js";
 import { defineVerb } from "../verb.js";
@@ -33,7 +41,7 @@ export const open = defineVerb({
   async run(values, context) {
     const params = { launch: launchParams(values, values.name), oneShot: false, ...waitingParams(values, context) };
     if (values.noWait) {
-      if (Object.values(params.condition).some((value) => value !== undefined && value !== false))
+      if (asksForSomething(params.condition))
         throw new TermcueError(
           "invalidRequest",
           "A call that does not wait takes no condition. Give that to a later wait.",

@@ -1,5 +1,5 @@
 import { TermcueError } from "../../protocol/errors.js";
-import { WAITING, waitingOptions, waitingParams } from "../arguments.js";
+import { asksForSomething, WAITING, waitingOptions, waitingParams } from "../arguments.js";
 import { allEndedResult, noCueResult } from "../text/many.js";
 import { oneLine } from "../text/plain.js";
 import { replyResult } from "../text/reply.js";
@@ -47,11 +47,7 @@ export const wait = defineVerb({
     const names = given.length > 0 ? given : undefined;
     const [params, options] = [waitingParams(values, context), waitingOptions(values, context)];
     if (values.all) {
-      if (
-        Object.entries(params.condition).some(
-          ([key, value]) => key !== "exit" && value !== undefined && value !== false,
-        )
-      )
+      if (asksForSomething({ ...params.condition, exit: undefined }))
         throw new TermcueError("invalidRequest", "A wait for all to end takes no other condition. Leave one out.");
       return allEndedResult(await client.call("waitAll", { names }, options), context);
     }

@@ -13,7 +13,7 @@ import { checkCondition } from "../../core/waits/conditions.js";
 import { awaitOutcome } from "../../core/waits/outcome.js";
 import { type Wait, Waiting } from "../../core/waits/wait.js";
 import type { ListServices } from "../listing.js";
-import { collected, lookForPrompts, noteAnnounced, ownTerminals, standingCue } from "../news.js";
+import { collected, eventOf, lookForPrompts, noteAnnounced, ownTerminals, standingCue } from "../news.js";
 import type { Operation } from "../operation.js";
 import type { Services } from "../services.js";
 import { goalOfWait } from "../wait-goal.js";
@@ -118,9 +118,7 @@ async function awaitEnd(terminal: Terminal, newWait: () => Wait): Promise<Termin
   const { name } = terminal.spec;
   for (let known: Question | undefined; ; ) {
     const outcome = await awaitOutcome(newWait(), { condition: { exit: true }, from: 0, known });
-    if (outcome.cue === "exit") return { name, cue: "exit", exitCode: terminal.progress.exit?.exitCode ?? undefined };
-    if ("command" in outcome) return { name, cue: "done", exitCode: outcome.command.end.exitCode ?? undefined };
-    if (!("question" in outcome)) return { name, cue: outcome.cue };
+    if (!("question" in outcome)) return eventOf(terminal, outcome);
     if (outcome.evidence === "shell") return { name, cue: "done", exitCode: terminal.shell?.state.exitCode };
     if (outcome.evidence === "kernel" || outcome.cue === "secret") return { name, cue: outcome.cue };
     known = outcome.question;
